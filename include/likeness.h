@@ -1,0 +1,238 @@
+/* Likeness: search images by example.
+ *
+ * Conventions
+ * - A function that can fail returns false or NULL and fills its lk_error, which may be NULL.
+ *   The library never prints or exits.
+ * - Zero is the default of every option, so `(lk_search_options){.limit = 5}` is complete.
+ * - Lists of strings end with NULL. Paths are bytes, in whatever encoding the file system has.
+ * - Arguments are borrowed for the length of the call. What a function returns belongs to the
+ *   caller unless it is const, and goes to the matching lk_*_free, which accepts NULL.
+ * - Any number of threads may use one lk_index at once, and any number of processes one folder. */
+#ifndef LIKENESS_H
+#define LIKENESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* Errors */
+
+typedef enum {
+    LK_OK,
+    LK_ERROR_USAGE,     /* the arguments make no sense: an unknown name, an unsuitable metric */
+    LK_ERROR_NOT_FOUND, /* no such file, index or indexed method */
+    LK_ERROR_IO,        /* the system refused or failed: no permission, a full disk */
+    LK_ERROR_FOREIGN,   /* the file is of no kind that Likeness reads */
+    LK_ERROR_INPUT,     /* the file is of a known kind, but cannot be understood */
+    LK_ERROR_LIMIT,     /* the input is past a documented limit */
+    LK_ERROR_BUSY,      /* another run is writing the index */
+    LK_ERROR_DAMAGED,   /* the index is not sound */
+    LK_ERROR_VERSION,   /* the index, or a method in it, comes from another version */
+    LK_ERROR_CANCELLED, /* a callback asked to stop */
+} lk_status;
+
+typedef struct {
+    lk_status status;
+    char message[2048]; /* what, where, and what to do next; one line unless a path breaks it */
+} lk_error;
+
+/* Progress */
+
+typedef struct {
+    const char *stage;    /* "scanning", "indexing", ... */
+    uint64_t done, total; /* total is 0 while unknown */
+} lk_progress;
+
+/* Called often, by one thread at a time, not always the caller's. Return false to stop. */
+typedef bool (*lk_progress_fn)(const lk_progress *progress, void *context);
+
+/* What this build offers */
+
+typedef enum {
+    LK_METHODS,
+    LK_METRICS,
+    LK_ROUTES,
+} lk_topic;
+
+typedef struct {
+    const char *name, *summary;
+} lk_choice;
+
+const char *lk_version(void);
+
+/* The n-th choice under `topic`, or NULL past the last. */
+const lk_choice *lk_choice_at(lk_topic topic, size_t n);
+
+/* The index */
+
+typedef struct lk_index lk_index;
+
+typedef struct {
+    /* Default: $LIKENESS_INDEX, else $XDG_DATA_HOME/likeness/index. */
+    const char *directory;
+    /* How many threads one call may use. Default: one for each core. */
+    unsigned threads;
+} lk_open_options;
+
+/* Cannot fail, because it touches no file: the folder is made on the first write. */
+lk_index *lk_open(const lk_open_options *options);
+void lk_close(lk_index *index);
+
+/* Adding and forgetting files */
+
+typedef struct {
+    /* Folders or files to add or refresh. Default: every one the index knows. */
+    const char *const *paths;
+    /* "a,b": the methods to compute from now on, or "all". Those already computed stay.
+     * Default: as last time, which at first is all. */
+    const char *methods;
+    /* Globs to leave out, matched against a name, or against the path below the folder when they
+     * hold a slash. Remembered with each folder, replacing its earlier ones. Default: as last time. */
+    const char *const *excludes;
+    /* Forget the files that are gone, except those on a drive that is away. */
+    bool prune;
+    lk_progress_fn progress;
+    void *context;
+} lk_update_options;
+
+typedef struct {
+    const char *name, *reason;
+} lk_note;
+
+typedef struct {
+    const lk_note *notes; /* sorted by name */
+    size_t count;
+} lk_notes;
+
+typedef struct {
+    size_t added, updated, moved, unchanged;
+    size_t missing;    /* files found gone in this run */
+    size_t decoded;    /* files whose pixels had to be read */
+    size_t ignored;    /* files that are not images */
+    size_t pruned;     /* items forgotten */
+    lk_notes skipped;  /* files that could not be read, now or in an earlier run */
+    lk_notes warnings; /* files indexed in this run despite a flaw */
+    lk_notes offline;  /* folders that are away; their files stay searchable */
+} lk_update_report;
+
+/* Brings the index up to date with the files. Work is committed about once a second, so a run that
+ * fails, is cancelled or is killed loses no more than that. */
+lk_update_report *lk_update(lk_index *index, const lk_update_options *options, lk_error *error);
+void lk_update_report_free(lk_update_report *report);
+
+/* Forgets everything at or below `paths`, and counts the files in `removed`. The files themselves
+ * are not touched. Fails, changing nothing, if the index knows nothing of one of the paths. */
+bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_error *error);
+
+/* Whether an earlier lk_update has covered `path`. False, too, when there is no usable index. */
+bool lk_covers(lk_index *index, const char *path);
+
+/* Searching */
+
+typedef struct {
+    const char *example; /* a file, indexed or not; it is left out of its own results */
+} lk_query;
+
+typedef struct {
+    const char *method; /* default: "look", else the first the index has */
+    const char *metric; /* default: the method's own */
+    const char *route;  /* default: "auto" */
+    const char *folder; /* only files at or below this path */
+    size_t limit;       /* default: 20 */
+    bool bounded;       /* only files at most `within` away */
+    double within;
+} lk_search_options;
+
+typedef struct {
+    const char *name; /* the file's absolute path */
+    int64_t item;     /* for lk_preview; files with the same bytes share one */
+    double score;     /* higher is better */
+    double distance;
+    bool offline; /* on a drive that was away at the last update */
+} lk_hit;
+
+typedef struct {
+    const char *query;
+    const char *method, *metric; /* the ones used */
+    const lk_hit *hits;          /* best first, ties by name */
+    size_t count;
+    size_t examined; /* items whose full distance was computed */
+} lk_results;
+
+lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,
+                      lk_error *error);
+void lk_results_free(lk_results *results);
+
+/* Receives the answer to query `n`: either `results` or `failure` is NULL, and both are borrowed.
+ * Return false to stop. */
+typedef bool (*lk_answer_fn)(size_t n, const lk_results *results, const lk_error *failure,
+                             void *context);
+
+/* Answers many queries on all threads, from one state of the index. `answer` is called in order,
+ * on the caller's thread. A query that fails does not stop the others. */
+bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
+                    const lk_search_options *options, lk_answer_fn answer, void *context,
+                    lk_error *error);
+
+/* Pictures */
+
+typedef struct {
+    int width, height;
+    uint8_t *pixels; /* sRGB, three bytes a pixel, rows from the top with no padding */
+} lk_image;
+
+/* The item's stored preview, upright, shrunk if need be to fit `width` by `height`. */
+lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error);
+void lk_image_free(lk_image *image);
+
+/* Looking after the index */
+
+typedef struct {
+    const char *path;
+    size_t files;
+    bool offline;
+    const char *const *excludes;
+} lk_folder_info;
+
+typedef struct {
+    const char *name;
+    int version;
+    size_t dimensions; /* 0 when descriptors vary in length */
+    size_t items;
+    bool current; /* false: the next lk_update recomputes it */
+} lk_method_info;
+
+typedef struct {
+    const char *directory;
+    int format;
+    const char *kernels; /* the instruction set in use */
+    size_t items;        /* distinct contents that can be found */
+    size_t files;        /* the files that hold them */
+    size_t offline, missing, skipped;
+    uint64_t catalog_bytes, cache_bytes;
+    const lk_folder_info *folders;
+    size_t folder_count;
+    const lk_method_info *methods;
+    size_t method_count;
+} lk_info;
+
+lk_info *lk_get_info(lk_index *index, lk_error *error);
+void lk_info_free(lk_info *info);
+
+/* Reads the whole catalogue. Fails with LK_ERROR_DAMAGED, naming the first flaw, if it is not
+ * sound. The cache needs no check: it is verified whenever it is used. */
+bool lk_check(lk_index *index, lk_error *error);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,41 @@
+project(
+  'likeness',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  # Descriptors must come out the same on every CPU, so no multiply and add may be fused.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wvla',
+  language: 'c',
+)
+
+public = include_directories('include')
+internal = include_directories('include', 'src')
+maths = cc.find_library('m')
+
+subdir('src/kernel')
+subdir('tests/kernels')
+if get_option('kernels_only')
+  subdir_done()
+endif
+
+glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
+xxhash = dependency('libxxhash')
+
+subdir('src')
+subdir('decoder')
+subdir('cli')
+subdir('tests')

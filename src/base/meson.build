@@ -1,0 +1,6 @@
+sources += files(
+  'choice.c',
+  'error.c',
+  'image.c',
+  'pool.c',
+)

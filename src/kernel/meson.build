@@ -1,0 +1,30 @@
+# One line a family. Each is compiled once for every instruction set below.
+families = files(
+)
+
+avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mfma', '-mpopcnt']
+avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']
+plain = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']
+instruction_sets = {
+  'x86_64': {'plain': plain, 'avx2': avx2, 'avx512': avx512},
+  'aarch64': {'plain': plain, 'neon': []},
+}.get(host_machine.cpu_family(), {'plain': []})
+
+variants = []
+foreach isa, flags : instruction_sets
+  variants += static_library(
+    'kernels-' + isa,
+    families,
+    c_args: flags + ['-DLK_ISA=' + isa, '-fno-trapping-math'],
+    include_directories: internal,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+kernels = static_library(
+  'kernels',
+  'isa.c',
+  link_whole: variants,
+  include_directories: internal,
+  gnu_symbol_visibility: 'hidden',
+)

@@ -1,0 +1,49 @@
+/* From a path to a working image, in two steps, so that known content need not be decoded.
+ * Messages give the reason alone: the caller knows the file's name. */
+#pragma once
+
+#include "base/image.h"
+
+#include <sys/stat.h>
+
+enum {
+    LK_WORKING_SIDE = 384, /* the longer side of a working image, unless the original is smaller */
+};
+
+/* XXH3-128 of a file's bytes, in canonical order. */
+typedef struct {
+    uint8_t bytes[16];
+} lk_hash;
+
+typedef struct {
+    struct stat stat; /* taken before the first byte was read */
+    lk_hash hash;
+} lk_content;
+
+typedef struct {
+    const lk_image *image; /* upright, opaque sRGB */
+    int width, height;     /* of the original, upright */
+    const char *format;    /* "jpeg", "png", "heic", "raw", ... */
+    const char *warning;   /* a flaw that did not stop decoding, or NULL */
+} lk_picture;
+
+/* One thread's buffers and helper process. Cheap to make: both come on first need. */
+typedef struct lk_reader lk_reader;
+
+lk_reader *lk_reader_new(void);
+void lk_reader_free(lk_reader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_reader, lk_reader_free)
+
+/* Recognises the file by its first bytes, then reads and hashes it. Never blocks on a FIFO.
+ * LK_ERROR_FOREIGN means it is no image and its name does not claim so; only its head was read. */
+bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error);
+
+/* Decodes the file loaded last. The picture is the reader's, and lasts until the next load.
+ * LK_ERROR_INPUT and LK_ERROR_LIMIT are verdicts on the file; any other failure may pass. */
+bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);
+
+/* Changes when the decoders do, so that files they refused are worth another try. */
+int64_t lk_reader_edition(void);
+
+/* Whether a file's extension is one that images have. */
+bool lk_named_like_image(const char *path);

@@ -1,0 +1,24 @@
+# Each folder adds its own files and libraries.
+sources = []
+libraries = [glib, maths, xxhash]
+foreach folder : ['base', 'metric', 'media', 'feature', 'store', 'ingest', 'search']
+  subdir(folder)
+endforeach
+
+core = static_library(
+  'likeness',
+  sources,
+  c_args: '-DLK_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: libraries,
+  link_whole: kernels,
+  include_directories: internal,
+  gnu_symbol_visibility: 'hidden',
+)
+
+# Programs see the public header alone; tests and tools see inside.
+likeness = declare_dependency(link_with: core, include_directories: public)
+likeness_internal = declare_dependency(
+  link_with: core,
+  include_directories: internal,
+  dependencies: libraries,
+)

@@ -1,0 +1,33 @@
+/* A metric is a distance between two descriptors. The table is in metrics.c. */
+#pragma once
+
+#include "likeness.h"
+
+/* What one method makes of one item: floats for a vector, the method's own layout for a set. */
+typedef struct {
+    const void *data;
+    size_t size; /* in bytes */
+} lk_descriptor;
+
+/* What is true of every descriptor of a method, and so which metrics suit it. */
+typedef enum {
+    LK_VECTOR = 1 << 0,      /* a fixed number of floats */
+    LK_NONNEGATIVE = 1 << 1, /* none of them below zero */
+} lk_traits;
+
+typedef struct {
+    lk_choice choice;
+    unsigned needs; /* lk_traits */
+    /* The distances from `query` to `count` descriptors of `size` bytes each that lie end to end.
+     * Each result depends on its own pair alone, to the last bit. */
+    void (*measure)(lk_descriptor query, const void *rows, size_t size, size_t count, float *out);
+    /* Optional: the same from lk_codes, giving values that `measure` never falls below. */
+    void (*bound)(lk_descriptor query, const void *codes, size_t count, float *out);
+} lk_metric;
+
+const lk_choice *lk_metric_at(size_t n);
+
+/* The metric called `name`, if it suits descriptors that have `traits`. If not, the error says why,
+ * naming them as those of `method`, and lists the metrics that do. */
+const lk_metric *lk_metric_find(const char *name, const char *method, unsigned traits,
+                                lk_error *error);

@@ -1,0 +1,15 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+
+# Every unit/test_NAME.c is a cmocka program, built by `meson test` and not by a plain build.
+units = [
+]
+
+foreach name : units
+  program = executable(
+    'test_' + name,
+    'unit' / 'test_' + name + '.c',
+    dependencies: [likeness_internal, cmocka],
+    build_by_default: false,
+  )
+  test(name, program, suite: 'unit', timeout: 300)
+endforeach
