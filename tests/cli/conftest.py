@@ -1,0 +1,124 @@
+"""Runs the program from outside, on a temporary index, and makes photos for it to read.
+
+The program is $LIKENESS, or build/likeness. Tests take the `likeness` and `photos` fixtures and may
+import the rest: `from conftest import Likeness, make_photo, make_photos, names`.
+"""
+
+import base64
+import json
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("LIKENESS", ROOT / "build/likeness")).resolve()
+TIMEOUT = 120
+
+
+class Likeness:
+    """The program, pointed at one index folder. Arguments may be strings, paths or numbers."""
+
+    def __init__(self, directory):
+        self.directory = Path(directory)
+        self.env = {**os.environ, "LIKENESS_INDEX": str(directory)}
+
+    def start(self, *args, **options):
+        """A running process; `options` go to subprocess.Popen."""
+        pipe = subprocess.PIPE
+        defaults = {"env": self.env, "stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": pipe}
+        return subprocess.Popen([PROGRAM, *map(str, args)], **(defaults | options))
+
+    def run(self, *args, status=0, stdin="", **options):
+        """Runs to the end and asserts the exit status, unless that is None.
+
+        Text goes in and comes out as file names do, so that any bytes survive.
+        """
+        with self.start(*args, stdin=subprocess.PIPE, **options) as process:
+            try:
+                output = process.communicate(os.fsencode(stdin), TIMEOUT)
+            finally:
+                process.kill()
+        stdout, stderr = (os.fsdecode(stream or b"") for stream in output)
+        assert status in (None, process.returncode), f"exit {process.returncode}: {stderr}"
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def json(self, command, *args, **options):
+        """The objects that the command prints, one a line."""
+        stdout = self.run(command, "--json", *args, **options).stdout
+        return [json.loads(line.encode()) for line in stdout.split("\n")[:-1]]
+
+    def index(self, *args, **options):
+        """The report of an `index` run."""
+        return self.json("index", *args, **options)[-1]
+
+    def info(self):
+        return self.json("info")[0]
+
+    def search(self, *args, **options):
+        """The results of one query."""
+        (answer,) = self.json("search", *args, **options)
+        return answer["results"]
+
+    def find(self, *args, **options):
+        """The base names of the results of one query."""
+        return names(self.search(*args, **options))
+
+
+def path_of(entry):
+    """The exact path of a JSON object that has a "name"."""
+    if "name_base64" in entry:
+        return Path(os.fsdecode(base64.b64decode(entry["name_base64"])))
+    return Path(entry["name"])
+
+
+def names(entries):
+    return [path_of(entry).name for entry in entries]
+
+
+def make_photo(seed, size=(160, 120)):
+    """Coloured shapes on a gradient. One seed gives one scene, at any size."""
+    rng = random.Random(seed)
+
+    def colour():
+        return tuple(rng.randrange(256) for _ in range(3))
+
+    def point():
+        return rng.random() * size[0], rng.random() * size[1]
+
+    corners = Image.new("RGB", (2, 2))
+    corners.putdata([colour() for _ in range(4)])
+    photo = corners.resize(size, Image.Resampling.BILINEAR)
+    draw = ImageDraw.Draw(photo)
+    for _ in range(rng.randint(3, 6)):
+        (x, y), radius = point(), rng.uniform(0.05, 0.25)
+        dx, dy = radius * size[0], radius * size[1]
+        draw.ellipse((x - dx, y - dy, x + dx, y + dy), fill=colour())
+        draw.polygon([point() for _ in range(3)], fill=colour())
+    return photo
+
+
+def make_photos(folder, count, first_seed=0, size=(160, 120)):
+    """Writes 000.jpg, 001.jpg, ..., each named after its seed, and returns their paths."""
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = []
+    for seed in range(first_seed, first_seed + count):
+        paths.append(folder / f"{seed:03}.jpg")
+        make_photo(seed, size).save(paths[-1], quality=90)
+    return paths
+
+
+@pytest.fixture
+def likeness(tmp_path):
+    """The program, on an index that does not exist yet."""
+    return Likeness(tmp_path / "index")
+
+
+@pytest.fixture
+def photos(tmp_path):
+    """A folder of twelve photos, 000.jpg to 011.jpg."""
+    make_photos(tmp_path / "photos", 12)
+    return tmp_path / "photos"
