@@ -1,5 +1,6 @@
 # One line a family. Each is compiled once for every instruction set below.
 families = files(
+  'resample.c',
 )
 
 avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mfma', '-mpopcnt']
