@@ -1,0 +1,26 @@
+# `make` builds build/likeness. The other targets first install the packages they need.
+
+# The scripts read these from the environment, so no character in a folder's name is special.
+override PHOTOS := $(value PHOTOS)
+export PHOTOS ONLY SCALE
+
+.PHONY: all run test lint bench clean
+
+all:
+	@scripts/build release
+
+run:
+	@scripts/need build run
+	@scripts/build release
+	@scripts/run
+
+test lint:
+	@scripts/$@ $$ONLY
+
+bench:
+	@scripts/need build run bench
+	@scripts/build release
+	@.venv/bin/python -m bench
+
+clean:
+	rm -rf build build-asan build-arm64 build-fuzz
