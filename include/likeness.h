@@ -93,7 +93,8 @@ typedef struct {
      * Default: as last time, which at first is all. */
     const char *methods;
     /* Globs to leave out, matched against a name, or against the path below the folder when they
-     * hold a slash. Remembered with each folder, replacing its earlier ones. Default: as last time. */
+     * hold a slash. Remembered with each folder, replacing its earlier ones. Default: as last time.
+     */
     const char *const *excludes;
     /* Forget the files that are gone, except those on a drive that is away. */
     bool prune;

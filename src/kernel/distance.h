@@ -13,8 +13,8 @@ typedef void (*lk_rows_kernel)(const float *query, const float *rows, size_t cou
 /* A vector in eight bits a value: value i is close to low + step * levels[i]. */
 typedef struct {
     float low, step;
-    float error_l1, error_l2; /* norms of what rounding lost; no value lost more than step */
-    float norm;               /* the L2 norm of the true vector */
+    float error_l1, error_l2, error_linf; /* norms of what rounding lost */
+    float norm;                           /* the L2 norm of the true vector */
     uint8_t levels[];
 } lk_code;
 

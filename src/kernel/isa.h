@@ -31,17 +31,17 @@ const char *lk_isa_name(int isa);
 #define LK_VARIANT_ADDRESS(family, isa) &LK_VARIANT(family, isa),
 
 /* After `lk_FAMILY_kernels`, declares lk_FAMILY() and, for tests, lk_FAMILY_for(isa). */
-#define LK_DECLARE_KERNELS(family)                                                                \
-    LK_EACH_ISA(LK_VARIANT_EXTERN, family)                                                        \
-    static inline const lk_##family##_kernels *lk_##family##_for(int isa)                         \
-    {                                                                                             \
-        static const lk_##family##_kernels *const all[] = {                                       \
-            LK_EACH_ISA(LK_VARIANT_ADDRESS, family)};                                             \
-        return all[isa];                                                                          \
-    }                                                                                             \
-    static inline const lk_##family##_kernels *lk_##family(void)                                  \
-    {                                                                                             \
-        return lk_##family##_for(lk_isa());                                                       \
+#define LK_DECLARE_KERNELS(family)                                        \
+    LK_EACH_ISA(LK_VARIANT_EXTERN, family)                                \
+    static inline const lk_##family##_kernels *lk_##family##_for(int isa) \
+    {                                                                     \
+        static const lk_##family##_kernels *const all[] = {               \
+            LK_EACH_ISA(LK_VARIANT_ADDRESS, family)};                     \
+        return all[isa];                                                  \
+    }                                                                     \
+    static inline const lk_##family##_kernels *lk_##family(void)          \
+    {                                                                     \
+        return lk_##family##_for(lk_isa());                               \
     }
 
 /* `LK_DEFINE_KERNELS(family) = {...};` defines the variant that the build names in LK_ISA. */

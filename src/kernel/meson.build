@@ -1,6 +1,7 @@
 # One line a family. Each is compiled once for every instruction set below.
 families = files(
   'resample.c',
+  'distance.c',
 )
 
 avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mfma', '-mpopcnt']

@@ -1,0 +1,4 @@
+sources += files(
+  'metrics.c',
+  'vector.c',
+)

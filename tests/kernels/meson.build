@@ -1,0 +1,17 @@
+checks = files(
+  'distance.c',
+)
+
+test(
+  'kernels',
+  executable(
+    'test_kernels',
+    ['main.c', checks],
+    dependencies: maths,
+    link_with: kernels,
+    include_directories: internal,
+    build_by_default: false,
+  ),
+  protocol: 'tap',
+  timeout: 300,
+)

@@ -1,0 +1,232 @@
+/* Every distance here folds one term a coordinate into a total, so one loop serves them all, over
+ * floats and over codes.
+ *
+ *   l1            Σ |x - y|                 cosine        1 - x·y / (‖x‖ ‖y‖)
+ *   l2            √Σ (x - y)²               chi2          ½ Σ (x - y)² / (x + y)
+ *   linf          max |x - y|               intersection  1 - Σ min(x, y) / Σ max(x, y)
+ *   hellinger     √(½ Σ (√x - √y)²)
+ *
+ * A code stands for a vector y' near the true y. By the triangle inequality d(x, y) is at least
+ * d(x, y') - d(y', y), and by Cauchy and Schwarz x·y is at most x·y' + ‖x‖ ‖y - y'‖. */
+#include "kernel/distance.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+typedef float (*binary)(float, float);
+
+INLINE float sum(float a, float b)
+{
+    return a + b;
+}
+
+INLINE float larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+INLINE float smaller(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+INLINE float product(float x, float y)
+{
+    return x * y;
+}
+
+INLINE float gap(float x, float y)
+{
+    return fabsf(x - y);
+}
+
+INLINE float squared_gap(float x, float y)
+{
+    return (x - y) * (x - y);
+}
+
+INLINE float chi2_term(float x, float y)
+{
+    return squared_gap(x, y) / larger(x + y, FLT_MIN);
+}
+
+INLINE float hellinger_term(float x, float y)
+{
+    return squared_gap(sqrtf(x), sqrtf(y));
+}
+
+INLINE float value_at(const void *row, bool coded, size_t i)
+{
+    const lk_code *code = row;
+    return coded ? code->low + code->step * (float)code->levels[i] : ((const float *)row)[i];
+}
+
+INLINE float fold_lanes(float *lanes, binary join)
+{
+    for (int l = 0; l < 8; l++)
+        lanes[l] = join(lanes[l], lanes[l + 8]);
+    for (int l = 0; l < 4; l++)
+        lanes[l] = join(lanes[l], lanes[l + 4]);
+    return join(join(lanes[0], lanes[2]), join(lanes[1], lanes[3]));
+}
+
+INLINE float fold(const float *x, const void *row, bool coded, size_t width, binary term,
+                  binary join)
+{
+    float lanes[LK_LANES] = {0}, rest = 0;
+    size_t i = 0;
+    for (; i + LK_LANES <= width; i += LK_LANES)
+#pragma GCC unroll 1
+        for (size_t l = 0; l < LK_LANES; l++)
+            lanes[l] = join(lanes[l], term(x[i + l], value_at(row, coded, i + l)));
+    for (; i < width; i++)
+        rest = join(rest, term(x[i], value_at(row, coded, i)));
+    return join(fold_lanes(lanes, join), rest);
+}
+
+INLINE float total(const float *x, const float *y, size_t width, binary term)
+{
+    return fold(x, y, false, width, term, sum);
+}
+
+INLINE float norm(const float *x, size_t width)
+{
+    return sqrtf(total(x, x, width, product));
+}
+
+static void l1(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width)
+        out[r] = total(query, rows, width, gap);
+}
+
+static void l2(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width)
+        out[r] = sqrtf(total(query, rows, width, squared_gap));
+}
+
+static void linf(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width)
+        out[r] = fold(query, rows, false, width, gap, larger);
+}
+
+/* A zero vector has no direction: it is taken to be at right angles to everything. */
+static void cosine(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    double query_square = total(query, query, width, product);
+    for (size_t r = 0; r < count; r++, rows += width) {
+        double norms = sqrt(query_square * total(rows, rows, width, product));
+        out[r] = norms > 0 ? larger(0, (float)(1 - total(query, rows, width, product) / norms)) : 1;
+    }
+}
+
+static void chi2(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width)
+        out[r] = total(query, rows, width, chi2_term) / 2;
+}
+
+static void intersection(const float *query, const float *rows, size_t count, size_t width,
+                         float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width) {
+        float either = total(query, rows, width, larger);
+        out[r] = either > 0 ? 1 - total(query, rows, width, smaller) / either : 0;
+    }
+}
+
+static void hellinger(const float *query, const float *rows, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++, rows += width)
+        out[r] = sqrtf(total(query, rows, width, hellinger_term) / 2);
+}
+
+/* Covers the relative rounding error of the three folds behind a bound: over the code, over the
+ * true vector, and of the code's own error. Each lane adds width / LK_LANES terms. */
+INLINE float slack(size_t width)
+{
+    return 2 * FLT_EPSILON * ((float)width / LK_LANES + 2 * LK_LANES);
+}
+
+INLINE const lk_code *code_at(const void *codes, size_t r, size_t width)
+{
+    return (const void *)((const char *)codes + r * lk_code_size(width));
+}
+
+static void l1_bound(const float *query, const void *codes, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++) {
+        const lk_code *code = code_at(codes, r, width);
+        out[r] = fold(query, code, true, width, gap, sum) * (1 - slack(width)) - code->error_l1;
+    }
+}
+
+static void l2_bound(const float *query, const void *codes, size_t count, size_t width, float *out)
+{
+    for (size_t r = 0; r < count; r++) {
+        const lk_code *code = code_at(codes, r, width);
+        float near = sqrtf(fold(query, code, true, width, squared_gap, sum));
+        out[r] = near * (1 - slack(width)) - code->error_l2;
+    }
+}
+
+static void linf_bound(const float *query, const void *codes, size_t count, size_t width,
+                       float *out)
+{
+    for (size_t r = 0; r < count; r++) {
+        const lk_code *code = code_at(codes, r, width);
+        out[r] = fold(query, code, true, width, gap, larger) * (1 - slack(0)) - code->error_linf;
+    }
+}
+
+static void cosine_bound(const float *query, const void *codes, size_t count, size_t width,
+                         float *out)
+{
+    float query_norm = norm(query, width);
+    for (size_t r = 0; r < count; r++) {
+        const lk_code *code = code_at(codes, r, width);
+        float most = fold(query, code, true, width, product, sum) + query_norm * code->error_l2;
+        float norms = query_norm * code->norm;
+        out[r] = norms > FLT_MIN ? 1 - most / norms - 2 * slack(width) : 0;
+    }
+}
+
+static void encode(const float *vector, size_t width, lk_code *code)
+{
+    float low = vector[0], high = vector[0];
+    for (size_t i = 1; i < width; i++) {
+        low = smaller(low, vector[i]);
+        high = larger(high, vector[i]);
+    }
+    float step = (high - low) / UINT8_MAX, per_step = step > FLT_MIN ? 1 / step : 0;
+    memset(code, 0, lk_code_size(width));
+    for (size_t i = 0; i < width; i++)
+        code->levels[i] = (uint8_t)smaller((vector[i] - low) * per_step + 0.5F, UINT8_MAX);
+    code->low = low;
+    code->step = step;
+    code->error_l1 = fold(vector, code, true, width, gap, sum);
+    code->error_l2 = sqrtf(fold(vector, code, true, width, squared_gap, sum));
+    code->error_linf = fold(vector, code, true, width, gap, larger);
+    code->norm = norm(vector, width);
+}
+
+LK_DEFINE_KERNELS(distance) = {
+    .l1 = l1,
+    .l2 = l2,
+    .linf = linf,
+    .cosine = cosine,
+    .chi2 = chi2,
+    .intersection = intersection,
+    .hellinger = hellinger,
+    .l1_bound = l1_bound,
+    .l2_bound = l2_bound,
+    .linf_bound = linf_bound,
+    .cosine_bound = cosine_bound,
+    .encode = encode,
+};

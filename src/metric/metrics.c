@@ -1,0 +1,54 @@
+/* The table of metrics, and which of them suit a method. */
+#include "base/choice.h"
+#include "base/error.h"
+#include "metric/vector.h"
+
+/* clang-format off */
+static const lk_metric *const metrics[] = {
+    &lk_metric_l1,
+    &lk_metric_l2,
+    &lk_metric_linf,
+    &lk_metric_cosine,
+    &lk_metric_chi2,
+    &lk_metric_intersection,
+    &lk_metric_hellinger,
+};
+/* clang-format on */
+
+/* What a metric that needs a trait asks for. */
+static const struct {
+    lk_traits trait;
+    const char *demand;
+} demands[] = {
+    {LK_VECTOR, "vectors of one length"},
+    {LK_NONNEGATIVE, "values that are never negative"},
+};
+
+const lk_choice *lk_metric_at(size_t n)
+{
+    return n < G_N_ELEMENTS(metrics) ? &metrics[n]->choice : NULL;
+}
+
+static char *list_suitable(unsigned traits)
+{
+    GString *list = g_string_new(NULL);
+    for (size_t n = 0; n < G_N_ELEMENTS(metrics); n++)
+        if (!(metrics[n]->needs & ~traits))
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", metrics[n]->choice.name);
+    return g_string_free(list, FALSE);
+}
+
+const lk_metric *lk_metric_find(const char *name, const char *method, unsigned traits,
+                                lk_error *error)
+{
+    const lk_metric *metric = lk_choose(lk_metric_at, "metric", name, error);
+    for (size_t n = 0; metric && n < G_N_ELEMENTS(demands); n++)
+        if (metric->needs & ~traits & demands[n].trait) {
+            g_autofree char *suitable = list_suitable(traits);
+            lk_set_error(error, LK_ERROR_USAGE,
+                         "the metric %s needs %s, which %s does not give; choose from %s",
+                         metric->choice.name, demands[n].demand, method, suitable);
+            return NULL;
+        }
+    return metric;
+}

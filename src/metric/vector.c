@@ -1,0 +1,73 @@
+#include "metric/vector.h"
+
+#include "kernel/distance.h"
+
+#define MEASURE(name)                                                                              \
+    static void name(lk_descriptor query, const void *rows, size_t size, size_t count, float *out) \
+    {                                                                                              \
+        lk_distance()->name(query.data, rows, count, size / sizeof(float), out);                   \
+    }
+
+#define BOUND(name)                                                                     \
+    static void name(lk_descriptor query, const void *codes, size_t count, float *out)  \
+    {                                                                                   \
+        lk_distance()->name(query.data, codes, count, query.size / sizeof(float), out); \
+    }
+
+MEASURE(l1)
+MEASURE(l2)
+MEASURE(linf)
+MEASURE(cosine)
+MEASURE(chi2)
+MEASURE(intersection)
+MEASURE(hellinger)
+BOUND(l1_bound)
+BOUND(l2_bound)
+BOUND(linf_bound)
+BOUND(cosine_bound)
+
+const lk_metric lk_metric_l1 = {
+    .choice = {"l1", "the sum of absolute differences"},
+    .needs = LK_VECTOR,
+    .measure = l1,
+    .bound = l1_bound,
+};
+
+const lk_metric lk_metric_l2 = {
+    .choice = {"l2", "Euclidean distance"},
+    .needs = LK_VECTOR,
+    .measure = l2,
+    .bound = l2_bound,
+};
+
+const lk_metric lk_metric_linf = {
+    .choice = {"linf", "the largest absolute difference"},
+    .needs = LK_VECTOR,
+    .measure = linf,
+    .bound = linf_bound,
+};
+
+const lk_metric lk_metric_cosine = {
+    .choice = {"cosine", "one less the cosine of the angle"},
+    .needs = LK_VECTOR,
+    .measure = cosine,
+    .bound = cosine_bound,
+};
+
+const lk_metric lk_metric_chi2 = {
+    .choice = {"chi2", "chi-squared distance between histograms"},
+    .needs = LK_VECTOR | LK_NONNEGATIVE,
+    .measure = chi2,
+};
+
+const lk_metric lk_metric_intersection = {
+    .choice = {"intersection", "the share of two histograms that does not overlap"},
+    .needs = LK_VECTOR | LK_NONNEGATIVE,
+    .measure = intersection,
+};
+
+const lk_metric lk_metric_hellinger = {
+    .choice = {"hellinger", "Euclidean distance between the square roots of histograms"},
+    .needs = LK_VECTOR | LK_NONNEGATIVE,
+    .measure = hellinger,
+};
