@@ -1,0 +1,6 @@
+sources += files(
+  'canvas.c',
+  'methods.c',
+  'moments.c',
+  'planes.c',
+)

@@ -1,4 +1,4 @@
-/* A method turns an item into a descriptor. Each is one file, and one line in methods.c. */
+/* A method turns an item into a descriptor. Each is one file, and one line in methods.h. */
 #pragma once
 
 #include "metric/metric.h"

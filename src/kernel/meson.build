@@ -1,5 +1,7 @@
 # One line a family. Each is compiled once for every instruction set below.
 families = files(
+  'colour.c',
+  'plane.c',
   'resample.c',
   'distance.c',
 )

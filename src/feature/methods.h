@@ -1,0 +1,14 @@
+/* The table of built-in methods, the default first. The line X(name) stands for the
+ * `lk_method_name` that name.c defines. */
+#pragma once
+
+#include "feature/method.h"
+
+/* clang-format off */
+#define LK_EACH_METHOD(X) \
+    X(moments) \
+    /* end of the list */
+/* clang-format on */
+
+#define LK_DECLARE_METHOD(name) extern const lk_method lk_method_##name;
+LK_EACH_METHOD(LK_DECLARE_METHOD)
