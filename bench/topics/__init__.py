@@ -1,0 +1,1 @@
+"""One module a topic. Each has a `run()` that prints its tables."""
