@@ -1,0 +1,14 @@
+libraries += dependency('sqlite3', version: '>=3.40')
+
+sources += files(
+  'check.c',
+  'column.c',
+  'db.c',
+  'descriptors.c',
+  'files.c',
+  'folders.c',
+  'index.c',
+  'items.c',
+  'names.c',
+  'schema.c',
+)

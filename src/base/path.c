@@ -1,0 +1,46 @@
+#include "base/path.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+static char *without_root_slash(char *path)
+{
+    if (strcmp(path, "/") == 0)
+        *path = '\0';
+    return path;
+}
+
+char *lk_path_absolute(const char *path)
+{
+    return without_root_slash(g_canonicalize_filename(path, NULL));
+}
+
+char *lk_path_existing(const char *path, struct stat *status)
+{
+    char *part = g_strdup(path);
+    while (stat(lk_path_shown(part), status) != 0 && *part)
+        *strrchr(part, '/') = '\0';
+    return part;
+}
+
+char *lk_path_resolve(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (whole)
+        return without_root_slash(whole);
+
+    struct stat status;
+    g_autofree char *absolute = lk_path_absolute(path);
+    g_autofree char *existing = lk_path_existing(absolute, &status);
+    g_autofree char *real = realpath(existing, NULL);
+    return g_strconcat(real ? without_root_slash(real) : existing, absolute + strlen(existing),
+                       NULL);
+}
+
+const char *lk_path_below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length;
+}

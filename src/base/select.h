@@ -1,0 +1,14 @@
+/* Picking the smallest of many values. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    float value;
+    uint32_t row;
+} lk_pick;
+
+/* Writes the `want` smallest values that are at most `ceiling` to `out`, rising, ties by row, and
+ * returns how many there are. NaN is never picked. */
+size_t lk_select_least(const float *values, size_t count, size_t want, float ceiling, lk_pick *out);

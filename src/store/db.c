@@ -1,0 +1,185 @@
+#include "store/db.h"
+
+enum {
+    BUSY_TIMEOUT_MS = 30000
+};
+
+struct lk_cursor {
+    lk_db *db;
+    sqlite3_stmt *statement;
+};
+
+struct lk_db {
+    sqlite3 *connection;
+    char *path, *directory;
+    GHashTable *cursors; /* by SQL text */
+    lk_error failure;
+};
+
+void lk_db_damaged(lk_db *db, const char *flaw)
+{
+    if (!db->failure.status)
+        lk_set_error(&db->failure, LK_ERROR_DAMAGED,
+                     "%s is damaged (%s); restore it from a backup, or move it away and index again",
+                     db->path, flaw);
+}
+
+/* Keeps `code` as the connection's failure, if it is one and the first. */
+static void note(lk_db *db, int code)
+{
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || db->failure.status)
+        return;
+    const char *cause = sqlite3_errmsg(db->connection);
+    int system_code = sqlite3_system_errno(db->connection);
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
+        code == SQLITE_CONSTRAINT)
+        lk_db_damaged(db, cause);
+    else if (code == SQLITE_BUSY)
+        lk_set_error(&db->failure, LK_ERROR_BUSY, "another program holds %s; try again", db->path);
+    else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_code)
+        lk_set_error(&db->failure, LK_ERROR_IO, "%s: %s (%s)", db->path, cause,
+                     g_strerror(system_code));
+    else
+        lk_set_error(&db->failure, LK_ERROR_IO, "%s: %s", db->path, cause);
+}
+
+static void free_cursor(void *data)
+{
+    lk_cursor *cursor = data;
+    sqlite3_finalize(cursor->statement);
+    g_free(cursor);
+}
+
+lk_db *lk_db_open(const char *path, int flags)
+{
+    lk_db *db = g_new0(lk_db, 1);
+    db->path = g_strdup(path);
+    db->directory = flags & SQLITE_OPEN_MEMORY ? NULL : g_path_get_dirname(path);
+    db->cursors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_cursor);
+    note(db, sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    if (db->failure.status)
+        return db;
+    sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS);
+    /* With its log files left in place, a database can be read from a read-only folder. */
+    sqlite3_file_control(db->connection, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    return db;
+}
+
+void lk_db_close(lk_db *db)
+{
+    if (!db)
+        return;
+    g_hash_table_unref(db->cursors);
+    sqlite3_close(db->connection);
+    g_free(db->path);
+    g_free(db->directory);
+    g_free(db);
+}
+
+const char *lk_db_directory(const lk_db *db)
+{
+    return db->directory;
+}
+
+bool lk_db_ok(const lk_db *db, lk_error *error)
+{
+    return !db->failure.status || lk_fail_as(error, &db->failure);
+}
+
+void lk_db_script(lk_db *db, const char *sql)
+{
+    if (!db->failure.status)
+        note(db, sqlite3_exec(db->connection, sql, NULL, NULL, NULL));
+}
+
+void lk_db_begin(lk_db *db)
+{
+    lk_run(db, "BEGIN IMMEDIATE");
+}
+
+bool lk_db_commit(lk_db *db, lk_error *error)
+{
+    lk_run(db, "COMMIT");
+    return lk_db_ok(db, error);
+}
+
+static int bind(sqlite3_stmt *statement, int n, lk_value value)
+{
+    switch (value.type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, n, value.integer);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, n, value.real);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, n, value.bytes, -1, SQLITE_STATIC);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob64(statement, n, value.bytes, value.size, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, n);
+    }
+}
+
+/* Parameters count from 1, so values[0] is a placeholder. */
+lk_cursor *lk_db_cursor(lk_db *db, const char *sql, const lk_value *values)
+{
+    lk_cursor *cursor = g_hash_table_lookup(db->cursors, sql);
+    if (!cursor) {
+        cursor = g_new0(lk_cursor, 1);
+        cursor->db = db;
+        g_hash_table_insert(db->cursors, g_strdup(sql), cursor);
+        if (!db->failure.status)
+            note(db, sqlite3_prepare_v2(db->connection, sql, -1, &cursor->statement, NULL));
+    }
+    for (int n = 1; n <= sqlite3_bind_parameter_count(cursor->statement); n++)
+        note(db, bind(cursor->statement, n, values[n]));
+    return cursor;
+}
+
+void lk_cursor_close(lk_cursor *cursor)
+{
+    note(cursor->db, sqlite3_reset(cursor->statement));
+}
+
+bool lk_next(lk_cursor *cursor)
+{
+    if (cursor->db->failure.status)
+        return false;
+    int code = sqlite3_step(cursor->statement);
+    note(cursor->db, code);
+    return code == SQLITE_ROW;
+}
+
+int64_t lk_int_at(lk_cursor *cursor, int column)
+{
+    return sqlite3_column_int64(cursor->statement, column);
+}
+
+const char *lk_text_at(lk_cursor *cursor, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(cursor->statement, column);
+    return text ? text : "";
+}
+
+const void *lk_blob_at(lk_cursor *cursor, int column, size_t *size)
+{
+    const void *bytes = sqlite3_column_blob(cursor->statement, column);
+    *size = (size_t)sqlite3_column_bytes(cursor->statement, column);
+    return bytes ? bytes : "";
+}
+
+int64_t lk_cursor_finish(lk_cursor *cursor)
+{
+    int64_t value = lk_next(cursor) ? lk_int_at(cursor, 0) : 0;
+    lk_cursor_close(cursor);
+    return value;
+}
+
+int64_t lk_db_last_id(const lk_db *db)
+{
+    return db->failure.status ? 0 : sqlite3_last_insert_rowid(db->connection);
+}
+
+size_t lk_db_changes(const lk_db *db)
+{
+    return db->failure.status ? 0 : (size_t)sqlite3_changes64(db->connection);
+}

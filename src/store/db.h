@@ -1,0 +1,85 @@
+/* A SQLite connection that keeps its statements, and its first failure.
+ *
+ * After a failure every statement does nothing and yields no row, so a run of them needs one test
+ * at its end, with lk_db_ok or lk_db_commit. One thread at a time may use a connection. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sqlite3.h>
+
+typedef struct lk_db lk_db;
+
+/* `flags` are sqlite3_open_v2's. A failure to open shows in lk_db_ok. */
+lk_db *lk_db_open(const char *path, int flags);
+/* Rolls back what was not committed. */
+void lk_db_close(lk_db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_db, lk_db_close)
+
+/* The folder that holds the database, or NULL if it is in memory. */
+const char *lk_db_directory(const lk_db *db);
+
+bool lk_db_ok(const lk_db *db, lk_error *error);
+/* Records that the contents are not what they must be. */
+void lk_db_damaged(lk_db *db, const char *flaw);
+
+/* Runs statements that have no parameters. */
+void lk_db_script(lk_db *db, const char *sql);
+void lk_db_begin(lk_db *db);
+bool lk_db_commit(lk_db *db, lk_error *error);
+
+/* A parameter. Text and blobs are borrowed until the statement is done. */
+typedef struct {
+    int type; /* SQLITE_INTEGER, ... */
+    union {
+        int64_t integer;
+        double real;
+        const void *bytes;
+    };
+    size_t size;
+} lk_value;
+
+static inline lk_value lk_int(int64_t value)
+{
+    return (lk_value){SQLITE_INTEGER, .integer = value};
+}
+
+/* A reference to a row, where 0 means none. */
+static inline lk_value lk_id(int64_t id)
+{
+    return (lk_value){id ? SQLITE_INTEGER : SQLITE_NULL, .integer = id};
+}
+
+static inline lk_value lk_text(const char *text)
+{
+    return (lk_value){text ? SQLITE_TEXT : SQLITE_NULL, .bytes = text};
+}
+
+static inline lk_value lk_blob(const void *bytes, size_t size)
+{
+    return (lk_value){SQLITE_BLOB, .bytes = bytes ? bytes : "", .size = size};
+}
+
+/* The rows of a query. Only one cursor may be open on the same SQL text. */
+typedef struct lk_cursor lk_cursor;
+
+lk_cursor *lk_db_cursor(lk_db *db, const char *sql, const lk_value *values);
+void lk_cursor_close(lk_cursor *cursor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_cursor, lk_cursor_close)
+
+bool lk_next(lk_cursor *cursor);
+/* Columns of the current row. NULL reads as 0 or "". Pointers last until the next row. */
+int64_t lk_int_at(lk_cursor *cursor, int column);
+const char *lk_text_at(lk_cursor *cursor, int column);
+const void *lk_blob_at(lk_cursor *cursor, int column, size_t *size);
+
+/* Runs the statement, closes the cursor, and returns the first value it gave, or 0. */
+int64_t lk_cursor_finish(lk_cursor *cursor);
+
+/* lk_select(db, "SELECT name FROM method WHERE id = ?", lk_int(id)) is a cursor. */
+#define lk_select(db, sql, ...) lk_db_cursor(db, sql, (const lk_value[]){{0}, __VA_ARGS__})
+/* The same for a statement that gives one number or none. */
+#define lk_run(...) lk_cursor_finish(lk_select(__VA_ARGS__))
+
+int64_t lk_db_last_id(const lk_db *db);
+size_t lk_db_changes(const lk_db *db);

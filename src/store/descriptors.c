@@ -1,0 +1,148 @@
+#include "store/descriptors.h"
+
+enum {
+    LARGEST_DESCRIPTOR = 1 << 24
+};
+
+typedef struct {
+    char text[320];
+} statement;
+
+/* `sql` with each @ replaced by the name of the method's table. */
+static statement on_table(int64_t method, const char *sql)
+{
+    statement result;
+    size_t length = 0;
+    for (; *sql; sql++)
+        if (*sql == '@')
+            length += (size_t)g_snprintf(result.text + length, sizeof result.text - length,
+                                         "descriptor_%u", (unsigned)method);
+        else
+            result.text[length++] = *sql;
+    result.text[length] = '\0';
+    return result;
+}
+
+static void free_method(void *data)
+{
+    lk_stored_method *method = data;
+    g_free(method->name);
+    g_free(method->metric);
+    g_free(method);
+}
+
+GPtrArray *lk_methods_load(lk_db *db)
+{
+    GPtrArray *methods = g_ptr_array_new_with_free_func(free_method);
+    g_autoptr(lk_cursor) row = lk_select(db, "SELECT id, name, version, kind, traits, size, metric,"
+                                             " epoch, complete FROM method ORDER BY id");
+    while (lk_next(row)) {
+        lk_stored_method method = {
+            .id = lk_int_at(row, 0),
+            .name = g_strdup(lk_text_at(row, 1)),
+            .version = (int)lk_int_at(row, 2),
+            .kind = (int)lk_int_at(row, 3),
+            .traits = (unsigned)lk_int_at(row, 4),
+            .size = (size_t)lk_int_at(row, 5),
+            .metric = g_strdup(lk_text_at(row, 6)),
+            .epoch = lk_int_at(row, 7),
+            .complete = lk_int_at(row, 8),
+        };
+        if (method.size < sizeof(float) || method.size > LARGEST_DESCRIPTOR)
+            lk_db_damaged(db, "a method has an impossible size");
+        g_ptr_array_add(methods, g_memdup2(&method, sizeof method));
+    }
+    return methods;
+}
+
+lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name)
+{
+    for (guint i = 0; i < methods->len; i++) {
+        lk_stored_method *method = methods->pdata[i];
+        if (g_ascii_strcasecmp(method->name, name) == 0)
+            return method;
+    }
+    return NULL;
+}
+
+void lk_method_create(lk_db *db, const lk_stored_method *method)
+{
+    int64_t old = lk_run(db, "DELETE FROM method WHERE name = ? RETURNING id", lk_text(method->name));
+    if (old)
+        lk_db_script(db, on_table(old, "DROP TABLE @").text);
+    lk_run(db, "INSERT INTO method VALUES (NULL, ?, ?, ?, ?, ?, ?, random(), 0)",
+           lk_text(method->name), lk_int(method->version), lk_int(method->kind),
+           lk_int(method->traits), lk_int((int64_t)method->size), lk_text(method->metric));
+    lk_db_script(db, on_table(lk_db_last_id(db),
+                              "CREATE TABLE @(id INTEGER PRIMARY KEY,"
+                              " item INTEGER NOT NULL REFERENCES item ON DELETE CASCADE,"
+                              " seconds REAL," /* where a part of a timed item starts */
+                              " data BLOB NOT NULL);"
+                              "CREATE INDEX @_item ON @(item)")
+                         .text);
+}
+
+size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items)
+{
+    statement sql =
+        on_table(method->id, "SELECT id FROM item WHERE kind = ? AND id NOT IN (SELECT item FROM @)");
+    g_autoptr(lk_cursor) row = lk_select(db, sql.text, lk_int(method->kind));
+    size_t count = 0;
+    for (; lk_next(row); count++)
+        g_hash_table_add(items, GSIZE_TO_POINTER(lk_int_at(row, 0)));
+    return count;
+}
+
+void lk_method_mark_complete(lk_db *db, const lk_stored_method *method)
+{
+    lk_run(db, "UPDATE method SET complete = 1 WHERE id = ?", lk_int(method->id));
+}
+
+size_t lk_method_count(lk_db *db, const lk_stored_method *method)
+{
+    statement sql = on_table(method->id, "SELECT count(DISTINCT item) FROM @"
+                                         " WHERE item NOT IN (SELECT id FROM item WHERE names = 0)");
+    return (size_t)lk_run(db, sql.text);
+}
+
+/* Ids follow the clock. A catalogue restored from a backup therefore never reuses one that a cache
+ * made since then has seen. */
+void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
+                       lk_descriptor descriptor)
+{
+    statement sql = on_table(method->id, "INSERT INTO @ VALUES"
+                                         " (max(?, ifnull((SELECT max(id) FROM @), 0) + 1), ?, NULL, ?)");
+    lk_run(db, sql.text, lk_int(g_get_real_time()), lk_int(item),
+           lk_blob(descriptor.data, descriptor.size));
+}
+
+lk_cursor *lk_descriptors_from(lk_db *db, const lk_stored_method *method, int64_t id)
+{
+    statement sql = on_table(method->id, "SELECT id, item, data FROM @ WHERE id >= ? ORDER BY id");
+    return lk_select(db, sql.text, lk_int(id));
+}
+
+lk_cursor *lk_descriptors_of(lk_db *db, const lk_stored_method *method, int64_t item)
+{
+    statement sql = on_table(method->id, "SELECT id, item, data FROM @ WHERE item = ?");
+    return lk_select(db, sql.text, lk_int(item));
+}
+
+bool lk_descriptor_next(lk_db *db, const lk_stored_method *method, lk_cursor *cursor,
+                        lk_stored_descriptor *out)
+{
+    if (!lk_next(cursor))
+        return false;
+    out->key = (lk_key){lk_int_at(cursor, 0), lk_int_at(cursor, 1)};
+    out->descriptor.data = lk_blob_at(cursor, 2, &out->descriptor.size);
+    size_t size = out->descriptor.size;
+    if (method->traits & LK_VECTOR ? size == method->size : size <= method->size)
+        return true;
+    lk_db_damaged(db, "a descriptor has the wrong size");
+    return false;
+}
+
+bool lk_item_has(lk_db *db, const lk_stored_method *method, int64_t item)
+{
+    return lk_run(db, on_table(method->id, "SELECT 1 FROM @ WHERE item = ?").text, lk_int(item));
+}

@@ -1,0 +1,58 @@
+/* The methods an index holds, and a table of descriptors for each.
+ *
+ * A descriptor never changes, and a new one gets a higher id than any before it. Deleting any gives
+ * the method a new epoch. So an epoch and a last id name an exact set of descriptors, which is what
+ * lets the cache be extended rather than rebuilt. */
+#pragma once
+
+#include "metric/metric.h"
+#include "store/db.h"
+
+typedef struct {
+    int64_t id;
+    char *name;
+    int version, kind;
+    unsigned traits; /* lk_traits */
+    size_t size;     /* of a vector; the most that any other descriptor takes */
+    char *metric;
+    int64_t epoch;
+    bool complete; /* no item of its kind lacks it */
+} lk_stored_method;
+
+/* In the order they were added. The array frees its methods. */
+GPtrArray *lk_methods_load(lk_db *db);
+
+/* The one of `methods` called `name` in any letter case, or NULL. */
+lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name);
+
+/* Adds a method with no descriptors, in place of any with its name. Its id and epoch are made here. */
+void lk_method_create(lk_db *db, const lk_stored_method *method);
+
+/* Adds to the set `items` those that lack the method, and counts them. */
+size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items);
+void lk_method_mark_complete(lk_db *db, const lk_stored_method *method);
+
+/* How many items that searches show have the method. */
+size_t lk_method_count(lk_db *db, const lk_stored_method *method);
+
+typedef struct {
+    int64_t id, item;
+} lk_key;
+
+typedef struct {
+    lk_key key;
+    lk_descriptor descriptor; /* not aligned; lasts until the next row */
+} lk_stored_descriptor;
+
+void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
+                       lk_descriptor descriptor);
+
+/* Cursors for lk_descriptor_next. */
+lk_cursor *lk_descriptors_from(lk_db *db, const lk_stored_method *method, int64_t id);
+lk_cursor *lk_descriptors_of(lk_db *db, const lk_stored_method *method, int64_t item);
+
+/* A descriptor of a size that the method cannot give marks the catalogue as damaged. */
+bool lk_descriptor_next(lk_db *db, const lk_stored_method *method, lk_cursor *cursor,
+                        lk_stored_descriptor *out);
+
+bool lk_item_has(lk_db *db, const lk_stored_method *method, int64_t item);

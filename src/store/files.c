@@ -1,0 +1,129 @@
+#include "store/files.h"
+
+#include <unistd.h>
+
+#define COLUMNS                                                                                    \
+    "id, folder, path, state, item, size, mtime, ctime, inode, device, linked, mounted, edition,"  \
+    " reason"
+
+lk_cursor *lk_files_below(lk_db *db, int64_t folder, const char *path)
+{
+    return lk_select(db,
+                     "SELECT " COLUMNS " FROM file WHERE folder = ?1 AND " LK_SQL_BELOW("path", "?2"),
+                     lk_int(folder), lk_text(path));
+}
+
+lk_cursor *lk_files_sample(lk_db *db, int64_t folder, int count)
+{
+    return lk_select(db,
+                     "SELECT " COLUMNS " FROM file WHERE folder = ? AND state <= 1"
+                     " ORDER BY id * 40503 % 65537 LIMIT ?",
+                     lk_int(folder), lk_int(count));
+}
+
+bool lk_file_next(lk_cursor *cursor, lk_file *file)
+{
+    if (!lk_next(cursor))
+        return false;
+    *file = (lk_file){
+        .id = lk_int_at(cursor, 0),
+        .folder = lk_int_at(cursor, 1),
+        .path = lk_text_at(cursor, 2),
+        .state = (lk_file_state)lk_int_at(cursor, 3),
+        .item = lk_int_at(cursor, 4),
+        .stamp = {lk_int_at(cursor, 5), lk_int_at(cursor, 6), lk_int_at(cursor, 7),
+                  lk_int_at(cursor, 8), lk_int_at(cursor, 9), lk_int_at(cursor, 10),
+                  lk_int_at(cursor, 11)},
+    };
+    if (file->state >= LK_FILE_SKIPPED) {
+        file->edition = lk_int_at(cursor, 12);
+        file->reason = lk_text_at(cursor, 13);
+    }
+    return true;
+}
+
+void lk_file_save(lk_db *db, const lk_file *file)
+{
+    const lk_stamp *s = &file->stamp;
+    lk_run(db,
+           "INSERT INTO file(" COLUMNS ")"
+           " VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
+           " ON CONFLICT(folder, path) DO UPDATE SET state = ?3, item = ?4, size = ?5, mtime = ?6,"
+           " ctime = ?7, inode = ?8, device = ?9, linked = ?10, mounted = ?11, edition = ?12,"
+           " reason = ?13",
+           lk_int(file->folder), lk_text(file->path), lk_int(file->state), lk_id(file->item),
+           lk_int(s->size), lk_int(s->mtime), lk_int(s->ctime), lk_int(s->inode), lk_int(s->device),
+           lk_int(s->linked), lk_int(s->mounted), lk_id(file->edition), lk_text(file->reason));
+}
+
+void lk_file_set_state(lk_db *db, int64_t id, lk_file_state state)
+{
+    lk_run(db, "UPDATE file SET state = ? WHERE id = ?", lk_int(state), lk_int(id));
+}
+
+void lk_file_delete(lk_db *db, int64_t id)
+{
+    lk_run(db, "DELETE FROM file WHERE id = ?", lk_int(id));
+}
+
+bool lk_file_find_absent(lk_db *db, const lk_stamp *stamp, lk_file *file)
+{
+    g_autoptr(lk_cursor) row = lk_select(
+        db,
+        "SELECT " COLUMNS " FROM file WHERE state IN (1, 2)"
+        " AND inode = ? AND size = ? AND mtime = ? AND ctime = ? AND ctime != 0",
+        lk_int(stamp->inode), lk_int(stamp->size), lk_int(stamp->mtime), lk_int(stamp->ctime));
+    bool found = lk_file_next(row, file);
+    file->path = NULL;
+    return found;
+}
+
+int64_t lk_file_find_origin(lk_db *db, const lk_file *file)
+{
+    int64_t missing =
+        lk_run(db, "SELECT id FROM file WHERE item = ? AND state = 2", lk_int(file->item));
+    if (missing)
+        return missing;
+
+    /* The limit keeps thousands of hard links to one file from costing quadratic time. */
+    g_autoptr(lk_cursor) row = lk_select(
+        db,
+        "SELECT id, name FROM shown WHERE item = ? AND state IN (0, 1) AND inode = ? AND mtime = ?"
+        " LIMIT 16",
+        lk_int(file->item), lk_int(file->stamp.inode), lk_int(file->stamp.mtime));
+    while (lk_next(row))
+        if (access(lk_text_at(row, 1), F_OK) != 0)
+            return lk_int_at(row, 0);
+    return 0;
+}
+
+int64_t lk_file_item(lk_db *db, const char *name)
+{
+    return lk_run(db,
+                  "SELECT item FROM folder CROSS JOIN file ON file.folder = folder.id"
+                  " AND file.path = CAST(substr(CAST(?1 AS BLOB),"
+                  "  length(CAST(folder.path AS BLOB)) + 1) AS TEXT)"
+                  " WHERE folder.path || file.path = ?1 AND state <= 1",
+                  lk_text(name));
+}
+
+void lk_files_prune(lk_db *db, int64_t folder, const char *path)
+{
+    lk_run(db, "DELETE FROM file WHERE state = 2 AND folder = ?1 AND " LK_SQL_BELOW("path", "?2"),
+           lk_int(folder), lk_text(path));
+}
+
+bool lk_files_remove(lk_db *db, const char *path, size_t *removed)
+{
+    size_t changes = 0;
+    g_autoptr(lk_cursor) row =
+        lk_select(db,
+                  "DELETE FROM file WHERE id IN (SELECT file.id FROM folder CROSS JOIN file"
+                  " ON file.folder = folder.id WHERE " LK_SQL_BELOW(
+                      "folder.path || file.path", "?1") ") RETURNING state <= 1",
+                  lk_text(path));
+    for (; lk_next(row); changes++)
+        *removed += (size_t)lk_int_at(row, 0);
+    lk_run(db, "DELETE FROM folder WHERE " LK_SQL_BELOW("path", "?1"), lk_text(path));
+    return changes + lk_db_changes(db) > 0;
+}

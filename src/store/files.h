@@ -1,0 +1,66 @@
+/* What the catalogue remembers of each path. */
+#pragma once
+
+#include "store/db.h"
+
+/* The numbers are stored, and SQL relies on the first two being the ones that searches show. */
+typedef enum {
+    LK_FILE_PRESENT = 0,
+    LK_FILE_OFFLINE = 1, /* its drive is away */
+    LK_FILE_MISSING = 2, /* deleted, and not yet pruned */
+    LK_FILE_SKIPPED = 3, /* could not be decoded */
+    LK_FILE_IGNORED = 4, /* not an image */
+} lk_file_state;
+
+/* How to tell, without reading a file, that it has not changed. Times are in nanoseconds. */
+typedef struct {
+    int64_t size, mtime, ctime, inode;
+    int64_t device; /* may differ after a restart, for the same file */
+    bool linked;    /* reached through a symbolic link */
+    bool mounted;   /* on another device than its folder */
+} lk_stamp;
+
+typedef struct {
+    int64_t id;
+    int64_t folder;
+    const char *path; /* within the folder: "/a/b.jpg", or "" if the folder is this file */
+    lk_file_state state;
+    int64_t item; /* the content it last held, or 0 */
+    lk_stamp stamp;
+    int64_t edition;    /* of the decoders that skipped or ignored it */
+    const char *reason; /* why it was skipped */
+} lk_file;
+
+/* SQL for "`column` is at or below the path in `parameter`". '0' is the byte after '/'. */
+#define LK_SQL_BELOW(column, parameter)                                                            \
+    "(" column " >= " parameter " AND " column " < " parameter " || '0' AND (" column              \
+    " = " parameter " OR " column " > " parameter " || '/'))"
+
+/* Cursors for lk_file_next. */
+lk_cursor *lk_files_below(lk_db *db, int64_t folder, const char *path);
+lk_cursor *lk_files_sample(lk_db *db, int64_t folder, int count); /* of those that are shown */
+
+/* The strings last until the next row. */
+bool lk_file_next(lk_cursor *cursor, lk_file *file);
+
+/* Adds the file, or replaces what is known of its path. */
+void lk_file_save(lk_db *db, const lk_file *file);
+void lk_file_set_state(lk_db *db, int64_t id, lk_file_state state);
+void lk_file_delete(lk_db *db, int64_t id);
+
+/* A missing or offline file with this very stamp, with no path; false if there is none. */
+bool lk_file_find_absent(lk_db *db, const lk_stamp *stamp, lk_file *file);
+
+/* The id of the record that `file`, new at its path, has moved from, or 0: a missing file with
+ * its content, or else one with its content and inode that is no longer where it was. */
+int64_t lk_file_find_origin(lk_db *db, const lk_file *file);
+
+/* The item of the shown file with this absolute name, or 0. */
+int64_t lk_file_item(lk_db *db, const char *name);
+
+/* Forgets the missing files at or below `path` in a folder. */
+void lk_files_prune(lk_db *db, int64_t folder, const char *path);
+
+/* Forgets the files and folders at or below an absolute path, and adds the shown files among them
+ * to `removed`. False if there was nothing. */
+bool lk_files_remove(lk_db *db, const char *path, size_t *removed);

@@ -1,0 +1,140 @@
+#include "store/index.h"
+
+#include "store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *lk_version(void)
+{
+    return LK_VERSION;
+}
+
+static char *default_directory(void)
+{
+    const char *named = g_getenv("LIKENESS_INDEX");
+    return named && *named ? g_strdup(named)
+                           : g_build_filename(g_get_user_data_dir(), "likeness", "index", NULL);
+}
+
+lk_index *lk_open(const lk_open_options *options)
+{
+    lk_open_options given = options ? *options : (lk_open_options){0};
+    g_autofree char *directory = given.directory ? g_strdup(given.directory) : default_directory();
+    lk_index *index = g_new(lk_index, 1);
+    index->directory = g_canonicalize_filename(directory, NULL);
+    index->threads = given.threads ? given.threads : g_get_num_processors();
+    return index;
+}
+
+void lk_close(lk_index *index)
+{
+    if (!index)
+        return;
+    g_free(index->directory);
+    g_free(index);
+}
+
+static char *catalog_path(const lk_index *index)
+{
+    return g_build_filename(index->directory, "catalog.db", NULL);
+}
+
+static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *error)
+{
+    g_autofree char *path = catalog_path(index);
+    g_autoptr(lk_db) db = lk_db_open(path, SQLITE_OPEN_READONLY);
+    lk_db_script(db, set_up);
+
+    lk_error cause;
+    if (lk_schema_verify(db, &cause))
+        return g_steal_pointer(&db);
+    if (cause.status == LK_ERROR_NOT_FOUND || (access(path, F_OK) != 0 && errno == ENOENT))
+        lk_set_error(&cause, LK_ERROR_NOT_FOUND,
+                     "there is no index in %s yet; make one with 'likeness index FOLDER'",
+                     index->directory);
+    lk_fail_as(error, &cause);
+    return NULL;
+}
+
+lk_db *lk_index_snapshot(const lk_index *index, lk_error *error)
+{
+    return open_reader(index, "PRAGMA mmap_size = 0x7fff0000; BEGIN", error);
+}
+
+lk_db *lk_index_follow(const lk_index *index, lk_error *error)
+{
+    return open_reader(index, "", error);
+}
+
+bool lk_index_exists(const lk_index *index, lk_error *error)
+{
+    g_autoptr(lk_db) db = lk_index_follow(index, error);
+    return db != NULL;
+}
+
+/* A folder that holds other things keeps its mode; our files in it are private all the same. */
+static bool make_directory(const char *directory, lk_error *error)
+{
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    if (listing && !g_dir_read_name(listing))
+        chmod(directory, 0700);
+    return g_mkdir_with_parents(directory, 0700) == 0 ||
+           lk_fail_errno(error, "cannot make the index folder %s", directory);
+}
+
+/* The lock file holds its owner's process number, for the message of whoever comes second. */
+static bool take_lock(lk_writer *writer, const char *directory, lk_error *error)
+{
+    g_autofree char *path = g_build_filename(directory, "lock", NULL);
+    writer->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (writer->lock >= 0 && flock(writer->lock, LOCK_EX | LOCK_NB) == 0) {
+        dprintf(writer->lock, "%-10d\n", (int)getpid());
+        return true;
+    }
+    if (errno != EWOULDBLOCK)
+        return lk_fail_errno(error, "cannot write the index in %s", directory);
+
+    g_autofree char *owner = NULL;
+    g_file_get_contents(path, &owner, NULL, NULL);
+    return lk_fail(error, LK_ERROR_BUSY,
+                   "another run (process %s) is writing the index in %s; try again when it is done",
+                   owner && *owner ? g_strstrip(owner) : "unknown", directory);
+}
+
+static bool open_catalog(lk_writer *writer, const lk_index *index, lk_error *error)
+{
+    /* SQLite would make the file readable by all, and gives its log files the same mode. */
+    g_autofree char *path = catalog_path(index);
+    mknod(path, S_IFREG | 0600, 0);
+    writer->db = lk_db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    lk_db_script(writer->db, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
+                             "PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY;"
+                             "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 0");
+    lk_error cause;
+    if (lk_schema_verify(writer->db, &cause))
+        return true;
+    return cause.status == LK_ERROR_NOT_FOUND ? lk_schema_create(writer->db, error)
+                                              : lk_fail_as(error, &cause);
+}
+
+lk_writer *lk_index_write(const lk_index *index, lk_error *error)
+{
+    g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
+    *writer = (lk_writer){.lock = -1};
+    bool ready = make_directory(index->directory, error) &&
+                 take_lock(writer, index->directory, error) && open_catalog(writer, index, error);
+    return ready ? g_steal_pointer(&writer) : NULL;
+}
+
+void lk_writer_close(lk_writer *writer)
+{
+    lk_db_close(writer->db);
+    if (writer->lock >= 0)
+        close(writer->lock);
+    g_free(writer);
+}

@@ -1,0 +1,30 @@
+/* The index folder, and the two ways into its catalogue. An lk_index never changes once made, and
+ * each call opens a connection of its own, which is all that thread safety takes. */
+#pragma once
+
+#include "store/db.h"
+
+struct lk_index {
+    char *directory; /* absolute */
+    unsigned threads;
+};
+
+/* A read-only connection that sees one state of the catalogue for as long as it is open. */
+lk_db *lk_index_snapshot(const lk_index *index, lk_error *error);
+
+/* A read-only connection whose every statement sees what was last committed. */
+lk_db *lk_index_follow(const lk_index *index, lk_error *error);
+
+/* The one run that may change the index. */
+typedef struct {
+    lk_db *db;
+    int lock;
+} lk_writer;
+
+/* Makes the index if there is none. LK_ERROR_BUSY names the process that has it. */
+lk_writer *lk_index_write(const lk_index *index, lk_error *error);
+void lk_writer_close(lk_writer *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_writer, lk_writer_close)
+
+/* Fails, saying what to do, unless there is an index that this version can use. */
+bool lk_index_exists(const lk_index *index, lk_error *error);

@@ -1,0 +1,56 @@
+#include "store/items.h"
+
+#include "media/preview.h"
+#include "store/column.h"
+#include "store/index.h"
+
+int64_t lk_item_find(lk_db *db, const uint8_t hash[16])
+{
+    return lk_run(db, "SELECT id FROM item WHERE hash = ?", lk_blob(hash, 16));
+}
+
+int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview)
+{
+    int64_t id = lk_run(db,
+                        "INSERT INTO item(hash, kind, format, width, height)"
+                        " VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT(hash) DO UPDATE"
+                        " SET format = ?3, width = ?4, height = ?5 RETURNING id",
+                        lk_blob(item->hash, sizeof item->hash), lk_int(item->kind),
+                        lk_text(item->format), lk_int(item->width), lk_int(item->height));
+    lk_run(db, "REPLACE INTO preview VALUES (?, ?)", lk_int(id),
+           lk_blob(g_bytes_get_data(preview, NULL), g_bytes_get_size(preview)));
+    return id;
+}
+
+size_t lk_items_sweep(lk_db *db)
+{
+    lk_run(db, "DELETE FROM item WHERE names = 0"
+               " AND NOT EXISTS (SELECT 1 FROM file WHERE file.item = item.id)");
+    size_t swept = lk_db_changes(db);
+    if (swept) {
+        lk_run(db, "UPDATE method SET epoch = random()");
+        lk_db_script(db, "PRAGMA incremental_vacuum");
+        lk_cache_clear(db);
+    }
+    return swept;
+}
+
+lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error)
+{
+    if (width < 1 || height < 1) {
+        lk_set_error(error, LK_ERROR_USAGE, "a preview cannot fit %dx%d pixels", width, height);
+        return NULL;
+    }
+    g_autoptr(lk_db) db = lk_index_follow(index, error);
+    if (!db)
+        return NULL;
+    g_autoptr(lk_cursor) row = lk_select(db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
+    if (lk_next(row)) {
+        size_t size;
+        const void *jpeg = lk_blob_at(row, 0, &size);
+        return lk_preview_decode(jpeg, size, width, height, error);
+    }
+    if (lk_db_ok(db, error))
+        lk_set_error(error, LK_ERROR_NOT_FOUND, "item %" G_GINT64_FORMAT " has no preview", item);
+    return NULL;
+}

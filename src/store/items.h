@@ -1,0 +1,21 @@
+/* An item is one content, however many files hold it. */
+#pragma once
+
+#include "store/db.h"
+
+typedef struct {
+    uint8_t hash[16];
+    int kind;
+    const char *format;
+    int width, height;
+} lk_item;
+
+/* The id of the item with this hash, or 0. */
+int64_t lk_item_find(lk_db *db, const uint8_t hash[16]);
+
+/* Adds the item, or replaces its facts and preview, and returns its id. */
+int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview);
+
+/* Deletes the items that no file refers to, with all that was derived from them, and counts them.
+ * Runs inside a transaction. */
+size_t lk_items_sweep(lk_db *db);
