@@ -38,5 +38,13 @@ xxhash = dependency('libxxhash')
 subdir('src')
 subdir('decoder')
 subdir('cli')
+executable(
+  'likeness',
+  cli_sources,
+  dependencies: [likeness, glib, maths],
+  include_directories: cli_include,
+  build_by_default: false,
+)
+executable('example-search', 'examples/search.c', dependencies: likeness, build_by_default: false)
 subdir('tests')
 subdir('bench')

@@ -1,0 +1,95 @@
+#include "answers.h"
+
+#include "command.h"
+#include "json.h"
+#include "output.h"
+#include "terminal/columns.h"
+#include "terminal/terminal.h"
+#include "terminal/text.h"
+#include "terminal/thumbnails.h"
+
+static void add_hit(lk_json *json, const lk_hit *hit)
+{
+    lk_json_open(json, NULL, '{');
+    lk_json_name(json, "name", hit->name);
+    lk_json_number(json, "score", hit->score);
+    lk_json_number(json, "distance", hit->distance);
+    if (hit->offline)
+        lk_json_bool(json, "offline", true);
+    lk_json_close(json, '}');
+}
+
+static void print_json(const lk_results *results, const lk_error *failure)
+{
+    lk_json *json = lk_json_start();
+    lk_json_name(json, "query", results->query);
+    if (failure) {
+        lk_json_text(json, "error", failure->message);
+    } else {
+        lk_json_text(json, "method", results->method);
+        lk_json_text(json, "metric", results->metric);
+    }
+    lk_json_count(json, "examined", results->examined);
+    lk_json_open(json, "results", '[');
+    for (size_t n = 0; n < results->count; n++)
+        add_hit(json, &results->hits[n]);
+    lk_json_close(json, ']');
+    lk_json_finish(json);
+}
+
+/* An empty line parts answers. Under -0 nothing does: xargs would take it for a name. */
+static void print_names(const lk_answer_printer *printer, const lk_results *results)
+{
+    g_autoptr(GString) text = g_string_new(printer->printed && !lk_common.null ? "\n" : "");
+    for (size_t n = 0; n < results->count; n++) {
+        g_string_append(text, results->hits[n].name);
+        g_string_append_c(text, lk_common.null ? '\0' : '\n');
+    }
+    lk_write(text);
+}
+
+static void print_table(const lk_answer_printer *printer, const lk_results *results)
+{
+    if (printer->batch) {
+        g_autofree char *query = lk_escape(results->query);
+        lk_print("%s%s%s%s\n", printer->printed ? "\n" : "", lk_style(LK_BOLD), query,
+                 lk_style(LK_PLAIN));
+    }
+    if (!results->count)
+        return;
+    g_autoptr(lk_columns) table = lk_columns_new("rrl");
+    lk_columns_heading(table, (const char *[]){"#", "distance", "file"});
+    for (size_t n = 0; n < results->count; n++) {
+        const lk_hit *hit = &results->hits[n];
+        lk_columns_add(table, "%zu", n + 1);
+        lk_columns_add(table, "%.4f", hit->distance);
+        lk_columns_add(table, "%s%s", hit->name, hit->offline ? "  (offline)" : "");
+    }
+    lk_columns_print(table);
+    if (printer->graphics)
+        lk_print_thumbnails(printer->graphics, printer->index, results);
+}
+
+static void print_any(lk_answer_printer *printer, const lk_results *results,
+                      const lk_error *failure)
+{
+    if (lk_common.json)
+        print_json(results, failure);
+    else if (lk_common.null || !lk_is_terminal())
+        print_names(printer, results);
+    else if (!failure)
+        print_table(printer, results);
+    printer->printed++;
+}
+
+void lk_print_answer(lk_answer_printer *printer, const lk_results *results)
+{
+    print_any(printer, results, NULL);
+    if (!results->count && !lk_common.json)
+        lk_remark("no match for %s", results->query);
+}
+
+void lk_print_no_answer(lk_answer_printer *printer, const char *query, const lk_error *failure)
+{
+    print_any(printer, &(lk_results){.query = query}, failure);
+}

@@ -1,0 +1,16 @@
+/* Ranked results, as JSON, as bare names in a pipe, or as a table with thumbnails on a terminal. */
+#pragma once
+
+#include "terminal/graphics.h"
+
+typedef struct {
+    lk_index *index;
+    const lk_graphics *graphics; /* NULL for no thumbnails */
+    bool batch;                  /* there are several answers to tell apart */
+    size_t printed;
+} lk_answer_printer;
+
+void lk_print_answer(lk_answer_printer *printer, const lk_results *results);
+
+/* Keeps a failed query's place in a batch, so that the n-th answer is the n-th query's. */
+void lk_print_no_answer(lk_answer_printer *printer, const char *query, const lk_error *failure);

@@ -1,0 +1,105 @@
+#include "command.h"
+#include "json.h"
+#include "output.h"
+#include "update.h"
+
+static struct {
+    GPtrArray *methods, *excludes;
+    bool prune;
+} settings;
+
+static const lk_option options[] = {
+    {"method", 'm', "A,B",
+     "compute only these methods, or 'all' (default: as last time, at first all)",
+     .list = &settings.methods, .topic = &(const lk_topic){LK_METHODS}},
+    {"exclude", 0, "GLOB",
+     "leave out matching files and folders; repeatable, and remembered with the folder until "
+     "given again ('' for none)",
+     .list = &settings.excludes},
+    {"prune", 0, NULL, "forget the files that are gone, except on a drive that is away",
+     .flag = &settings.prune},
+    {0},
+};
+
+static const lk_example examples[] = {
+    {"likeness index ~/Pictures", "add a folder, or refresh it"},
+    {"likeness index", "refresh every folder in the index"},
+    {"likeness index ~/Pictures --exclude '*.png' --exclude drafts", "leave some of it out"},
+    {"find . -name '*.jpg' -print0 | likeness index -0 -", "add the files in a list"},
+    {0},
+};
+
+static void add_notes(lk_json *json, const char *key, const lk_notes *list)
+{
+    lk_json_open(json, key, '[');
+    for (size_t n = 0; n < list->count; n++) {
+        lk_json_open(json, NULL, '{');
+        lk_json_name(json, "name", list->notes[n].name);
+        lk_json_text(json, "reason", list->notes[n].reason);
+        lk_json_close(json, '}');
+    }
+    lk_json_close(json, ']');
+}
+
+static void print_json(const lk_update_report *report)
+{
+    lk_json *json = lk_json_start();
+    lk_json_count(json, "added", report->added);
+    lk_json_count(json, "updated", report->updated);
+    lk_json_count(json, "moved", report->moved);
+    lk_json_count(json, "unchanged", report->unchanged);
+    lk_json_count(json, "missing", report->missing);
+    lk_json_count(json, "decoded", report->decoded);
+    lk_json_count(json, "ignored", report->ignored);
+    lk_json_count(json, "pruned", report->pruned);
+    add_notes(json, "skipped", &report->skipped);
+    add_notes(json, "warnings", &report->warnings);
+    add_notes(json, "offline", &report->offline);
+    lk_json_finish(json);
+}
+
+static void print_text(const lk_update_report *report)
+{
+    lk_tell_notes(report);
+    g_autofree char *summary = lk_summarise_update(report);
+    if (!lk_common.quiet)
+        lk_print("%s\n", summary);
+}
+
+/* An empty glob is how the command line says "none", which the library calls an empty list. */
+static const char *const *globs_in(GPtrArray *excludes)
+{
+    for (guint n = 0; g_ptr_array_find_with_equal_func(excludes, "", g_str_equal, &n);)
+        g_ptr_array_remove_index(excludes, n);
+    return (const char *const *)excludes->pdata;
+}
+
+static bool run(const lk_invocation *call, lk_error *error)
+{
+    g_autofree char *methods =
+        settings.methods ? g_strjoinv(",", (char **)settings.methods->pdata) : NULL;
+    lk_update_options update = {
+        .paths = call->count ? call->operands : NULL,
+        .methods = methods,
+        .excludes = settings.excludes ? globs_in(settings.excludes) : NULL,
+        .prune = settings.prune,
+    };
+    g_autoptr(lk_update_report) report = lk_update_in_view(call->index, update, error);
+    if (!report)
+        return false;
+    (lk_common.json ? print_json : print_text)(report);
+    return true;
+}
+
+const lk_command lk_index_command = {
+    .name = "index",
+    .summary = "add folders to the index, or refresh them",
+    .operands = "[PATH...]",
+    .description = "Adds folders or files to the index, or refreshes them; with no PATH, refreshes "
+                   "all that it knows. Only new and changed files are read, and none is ever "
+                   "changed. A PATH of - reads a list from standard input. Ctrl-C keeps the work "
+                   "done so far.",
+    .options = options,
+    .examples = examples,
+    .run = run,
+};

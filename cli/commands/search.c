@@ -1,0 +1,145 @@
+#include "answers.h"
+#include "command.h"
+#include "name_list.h"
+#include "output.h"
+#include "update.h"
+
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+static struct {
+    lk_search_options search;
+    const char *queries, *thumbnails;
+} settings = {.search.within = NAN, .thumbnails = "auto"};
+
+static const lk_option options[] = {
+    {"limit", 'k', "N", "how many results (default: 20)", .count = &settings.search.limit},
+    {"within", 0, "DISTANCE", "only results at most this far away",
+     .number = &settings.search.within},
+    {"in", 0, "DIR", "only files in this folder, which is indexed first if it is new",
+     .text = &settings.search.folder},
+    {"queries", 0, "LIST", "search for each file in LIST, a path a line; - is standard input",
+     .text = &settings.queries},
+    {"method", 'm', "METHOD", "what to compare (default: look)", .text = &settings.search.method,
+     .topic = &(const lk_topic){LK_METHODS}},
+    {"metric", 0, "METRIC", "how to measure distance (default: the method's own)",
+     .text = &settings.search.metric, .topic = &(const lk_topic){LK_METRICS}},
+    {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
+     .topic = &(const lk_topic){LK_ROUTES}},
+    {"thumbnails", 0, "KIND",
+     "how to draw on a terminal: auto (the default), kitty, iterm, sixel, blocks or none",
+     .text = &settings.thumbnails},
+    {0},
+};
+
+static const lk_example examples[] = {
+    {"likeness search beach.jpg", "images like this one"},
+    {"likeness search beach.jpg --in ~/Pictures", "the same in one folder, indexed if need be"},
+    {"likeness search brick.jpg --method gabor -k 5", "the five nearest in texture"},
+    {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
+    {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
+    {0},
+};
+
+typedef struct {
+    lk_answer_printer *printer;
+    GPtrArray *files;
+    GArray *lines;
+    size_t failed;
+} batch;
+
+static bool on_answer(size_t n, const lk_results *results, const lk_error *failure, void *context)
+{
+    batch *list = context;
+    if (results) {
+        lk_print_answer(list->printer, results);
+    } else {
+        g_autofree char *query = g_canonicalize_filename(list->files->pdata[n], NULL);
+        lk_print_no_answer(list->printer, query, failure);
+        lk_complain("%s:%zu: %s", lk_name_list_title(settings.queries),
+                    g_array_index(list->lines, size_t, n), failure->message);
+        list->failed++;
+    }
+    return !lk_output_lost();
+}
+
+/* Indexing may take minutes, so a mistyped name is caught before it, by a search for nothing. */
+static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
+{
+    if (!folder || lk_covers(index, folder))
+        return true;
+    if (!lk_search_many(index, NULL, 0, &settings.search, on_answer, NULL, error) &&
+        error->status == LK_ERROR_USAGE)
+        return false;
+    if (access(folder, F_OK) != 0)
+        return lk_fail(error, LK_ERROR_IO, "cannot search in %s: %s", folder, g_strerror(errno));
+    lk_remark("%s is new to the index; indexing it first", folder);
+    lk_update_options update = {.paths = (const char *[]){folder, NULL}};
+    g_autoptr(lk_update_report) report = lk_update_in_view(index, update, error);
+    if (!report)
+        return false;
+    lk_tell_notes(report);
+    g_autofree char *summary = lk_summarise_update(report);
+    lk_remark("%s", summary);
+    return true;
+}
+
+static bool search_one(lk_answer_printer *printer, const char *file, lk_error *error)
+{
+    if (!index_if_new(printer->index, settings.search.folder, error))
+        return false;
+    lk_query query = {.example = file};
+    lk_results *results = lk_search(printer->index, &query, &settings.search, error);
+    if (!results)
+        return false;
+    lk_print_answer(printer, results);
+    lk_results_free(results);
+    return true;
+}
+
+static bool search_list(lk_answer_printer *printer, lk_error *error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(size_t));
+    if (!lk_read_name_list(settings.queries, files, lines, error) ||
+        !index_if_new(printer->index, settings.search.folder, error))
+        return false;
+    g_autofree lk_query *queries = g_new0(lk_query, files->len);
+    for (size_t n = 0; n < files->len; n++)
+        queries[n].example = files->pdata[n];
+    batch list = {.printer = printer, .files = files, .lines = lines};
+    if (!lk_search_many(printer->index, queries, files->len, &settings.search, on_answer, &list,
+                        error))
+        return lk_output_lost();
+    return list.failed < files->len ||
+           lk_fail(error, LK_ERROR_INPUT, "no query in %s could be answered",
+                   lk_name_list_title(settings.queries));
+}
+
+static bool run(const lk_invocation *call, lk_error *error)
+{
+    if (settings.queries && call->count)
+        return lk_refuse(error, "search takes a FILE or --queries, not both");
+    if (!settings.queries && call->count != 1)
+        return lk_refuse(error, "search takes one example, as in 'likeness search photo.jpg'; for "
+                                "many, list them in a file and use --queries LIST");
+    lk_answer_printer printer = {.index = call->index, .batch = settings.queries != NULL};
+    if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error))
+        return false;
+    settings.search.bounded = !isnan(settings.search.within);
+    return printer.batch ? search_list(&printer, error)
+                         : search_one(&printer, call->operands[0], error);
+}
+
+const lk_command lk_search_command = {
+    .name = "search",
+    .summary = "find the images most like an example",
+    .operands = "FILE",
+    .description = "Lists the indexed images most like FILE, best first. FILE need not be in the "
+                   "index, and is left out of its own results. A terminal gets a table and "
+                   "thumbnails; a pipe gets one path a line.",
+    .options = options,
+    .examples = examples,
+    .run = run,
+};

@@ -1,0 +1,17 @@
+/* An indexing run as the user sees it, for every command that starts one. */
+#pragma once
+
+#include "likeness.h"
+
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_update_report, lk_update_report_free)
+
+/* lk_update, with a progress bar and a clean stop on Ctrl-C. */
+lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, lk_error *error);
+
+/* Names the skipped files, flawed files and offline folders on standard error. */
+void lk_tell_notes(const lk_update_report *report);
+
+/* "12 added, 1 skipped" */
+char *lk_summarise_update(const lk_update_report *report);
