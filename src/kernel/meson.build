@@ -4,6 +4,7 @@ families = files(
   'plane.c',
   'resample.c',
   'distance.c',
+  'jpeg_walk.c',
 )
 
 avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mfma', '-mpopcnt']
