@@ -7,6 +7,9 @@
 /* clang-format off */
 #define LK_EACH_METHOD(X) \
     X(moments) \
+    X(gabor) \
+    X(edges) \
+    X(shape) \
     /* end of the list */
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 #include "feature/planes.h"
 
 #include "kernel/colour.h"
+#include "kernel/plane.h"
 #include "kernel/resample.h"
 
 enum {
@@ -30,15 +31,15 @@ const uint8_t *lk_canvas_rgb(lk_canvas *canvas)
     return lk_canvas_derive(canvas, derive_rgb, RGB_SIZE);
 }
 
-#define COLOUR_SPACE(name)                                                                         \
-    static size_t derive_##name(lk_canvas *canvas, void *out)                                      \
-    {                                                                                              \
-        lk_colour()->name(lk_canvas_rgb(canvas), LK_AREA, out);                                    \
-        return sizeof(lk_colours);                                                                 \
-    }                                                                                              \
-    const lk_colours *lk_canvas_##name(lk_canvas *canvas)                                          \
-    {                                                                                              \
-        return lk_canvas_derive(canvas, derive_##name, sizeof(lk_colours));                        \
+#define COLOUR_SPACE(name)                                                  \
+    static size_t derive_##name(lk_canvas *canvas, void *out)               \
+    {                                                                       \
+        lk_colour()->name(lk_canvas_rgb(canvas), LK_AREA, out);             \
+        return sizeof(lk_colours);                                          \
+    }                                                                       \
+    const lk_colours *lk_canvas_##name(lk_canvas *canvas)                   \
+    {                                                                       \
+        return lk_canvas_derive(canvas, derive_##name, sizeof(lk_colours)); \
     }
 
 COLOUR_SPACE(luv)
@@ -48,4 +49,27 @@ COLOUR_SPACE(hsv)
 const float *lk_canvas_grey(lk_canvas *canvas)
 {
     return lk_canvas_luv(canvas)->channel[0];
+}
+
+/* Every octave but the first, end to end. */
+static size_t derive_pyramid(lk_canvas *canvas, void *out)
+{
+    const float *larger = lk_canvas_grey(canvas);
+    float *next = out;
+    for (int octave = 1; octave < LK_OCTAVES; octave++) {
+        lk_plane()->halve(larger, LK_SIDE >> (octave - 1), next);
+        larger = next;
+        next += LK_AREA >> 2 * octave;
+    }
+    return (char *)next - (char *)out;
+}
+
+const float *lk_canvas_octave(lk_canvas *canvas, int octave)
+{
+    if (octave == 0)
+        return lk_canvas_grey(canvas);
+    const float *plane = lk_canvas_derive(canvas, derive_pyramid, sizeof(float[LK_AREA / 3]));
+    for (int larger = 1; larger < octave; larger++)
+        plane += LK_AREA >> 2 * larger;
+    return plane;
 }

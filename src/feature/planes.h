@@ -22,3 +22,10 @@ const lk_colours *lk_canvas_hsv(lk_canvas *canvas);
 
 /* Lightness, L*, from 0 to 100. */
 const float *lk_canvas_grey(lk_canvas *canvas);
+
+enum {
+    LK_OCTAVES = 4
+};
+
+/* Lightness on a square of side LK_SIDE >> octave. */
+const float *lk_canvas_octave(lk_canvas *canvas, int octave);

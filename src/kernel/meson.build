@@ -2,6 +2,7 @@
 families = files(
   'colour.c',
   'plane.c',
+  'texture.c',
   'resample.c',
   'distance.c',
   'jpeg_walk.c',

@@ -1,6 +1,7 @@
 /* Sums run down the columns first, which vectorises without changing their order. */
 #include "kernel/plane.h"
 
+#include "kernel/border.h"
 #include "kernel/elementary.h"
 
 static float cell_mean(const float *columns, size_t left, size_t right, size_t rows)
@@ -45,4 +46,42 @@ static void moments(const float *plane, size_t side, size_t cells, lk_moments *o
     }
 }
 
-LK_DEFINE_KERNELS(plane) = {.moments = moments};
+static void weigh_rows(const float *const rows[LK_TAPS], const float taps[LK_TAPS], size_t side,
+                       float *restrict out)
+{
+    for (size_t x = 0; x < side; x++) {
+        float sum = taps[0] * rows[0][x];
+        for (int t = 1; t < LK_TAPS; t++)
+            sum += taps[t] * rows[t][x];
+        out[x] = sum;
+    }
+}
+
+static void filter(const float *plane, size_t side, const float across[LK_TAPS],
+                   const float down[LK_TAPS], float *out)
+{
+    const float *rows[LK_TAPS];
+    for (size_t y = 0; y < side; y++) {
+        for (int t = 0; t < LK_TAPS; t++)
+            rows[t] = lk_row_near(plane, side, y, t - LK_REACH);
+        weigh_rows(rows, down, side, out + y * side);
+    }
+    lk_padded_row padded;
+    for (size_t y = 0; y < side; y++) {
+        const float *row = lk_pad_row(out + y * side, side, &padded);
+        for (int t = 0; t < LK_TAPS; t++)
+            rows[t] = row + t - LK_REACH;
+        weigh_rows(rows, across, side, out + y * side);
+    }
+}
+
+static void halve(const float *restrict plane, size_t side, float *restrict out)
+{
+    for (size_t y = 0; y < side / 2; y++) {
+        const float *upper = plane + 2 * y * side, *lower = upper + side;
+        for (size_t x = 0; x < side / 2; x++)
+            *out++ = (upper[2 * x] + lower[2 * x] + (upper[2 * x + 1] + lower[2 * x + 1])) / 4;
+    }
+}
+
+LK_DEFINE_KERNELS(plane) = {.moments = moments, .filter = filter, .halve = halve};
