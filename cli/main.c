@@ -71,7 +71,9 @@ static bool run(char *const *words, lk_error *error)
 /* The locale is never set, so numbers are read and written one way everywhere. */
 int main(int argc, char **argv)
 {
+    /* A write that fails is reported, not died of. */
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     lk_error error = {0};
     if (run(argv + MIN(argc, 1), &error) && lk_finish_output(&error))
         return EXIT_SUCCESS;

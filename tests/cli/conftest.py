@@ -1,14 +1,21 @@
 """Runs the program from outside, on a temporary index, and makes photos for it to read.
 
-The program is $LIKENESS, or build/likeness. Tests take the `likeness` and `photos` fixtures and may
+The program is $LIKENESS, or build/likeness. Tests take the fixtures at the end and may
 import the rest: `from conftest import Likeness, make_photo, make_photos, names`.
 """
 
 import base64
+import contextlib
+import fcntl
 import json
 import os
+import pty
 import random
+import sqlite3
+import struct
 import subprocess
+import termios
+import tty
 from pathlib import Path
 
 import pytest
@@ -17,6 +24,7 @@ from PIL import Image, ImageDraw
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("LIKENESS", ROOT / "build/likeness")).resolve()
 TIMEOUT = 120
+TERMINAL_SIGNS = {"COLORTERM", "LC_TERMINAL", "NO_COLOR", "TERM_PROGRAM", "TMUX", "ZELLIJ"}
 
 
 class Likeness:
@@ -45,6 +53,27 @@ class Likeness:
         stdout, stderr = (os.fsdecode(stream or b"") for stream in output)
         assert status in (None, process.returncode), f"exit {process.returncode}: {stderr}"
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def on_terminal(self, *args, columns=80, rows=24, **variables):
+        """All that a successful run sends to a terminal that sets these environment variables."""
+        env = {name: value for name, value in self.env.items() if name not in TERMINAL_SIGNS}
+        env |= {"TERM": "xterm", **variables}
+        ours, theirs = pty.openpty()
+        tty.setraw(theirs)
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+        sent = b""
+        with self.start(*args, env=env, stdout=theirs, stderr=theirs) as process:
+            os.close(theirs)
+            with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
+                while chunk := screen.read(1 << 16):
+                    sent += chunk
+        assert process.returncode == 0, sent
+        return sent.decode()
+
+    def sql(self, statement, *values):
+        """The rows that a statement gives, run on the catalogue behind the program's back."""
+        with contextlib.closing(sqlite3.connect(self.directory / "catalog.db")) as db, db:
+            return db.execute(statement, values).fetchall()
 
     def json(self, command, *args, **options):
         """The objects that the command prints, one a line."""
@@ -79,6 +108,12 @@ def names(entries):
     return [path_of(entry).name for entry in entries]
 
 
+def changes(report):
+    """The counts in an `index` report that are not zero."""
+    keys = "added", "updated", "moved", "missing", "decoded"
+    return {key: report[key] for key in keys if report[key]}
+
+
 def make_photo(seed, size=(160, 120)):
     """Coloured shapes on a gradient. One seed gives one scene, at any size."""
     rng = random.Random(seed)
@@ -111,6 +146,14 @@ def make_photos(folder, count, first_seed=0, size=(160, 120)):
     return paths
 
 
+def make_crowd(folder, count):
+    """Quickly writes many files, no two with the same bytes, from a few scenes."""
+    scenes = make_photos(folder, 20)
+    for n in range(len(scenes), count):
+        (folder / f"{n:03}.jpg").write_bytes(scenes[n % len(scenes)].read_bytes() + b"%d" % n)
+    return folder
+
+
 @pytest.fixture
 def likeness(tmp_path):
     """The program, on an index that does not exist yet."""
@@ -122,3 +165,33 @@ def photos(tmp_path):
     """A folder of twelve photos, 000.jpg to 011.jpg."""
     make_photos(tmp_path / "photos", 12)
     return tmp_path / "photos"
+
+
+@pytest.fixture
+def indexed(likeness, photos):
+    """The program, on an index of `photos`."""
+    likeness.index(photos)
+    return likeness
+
+
+@pytest.fixture
+def stranger(tmp_path):
+    """A photo that is in no indexed folder."""
+    make_photo(999).save(tmp_path / "stranger.jpg")
+    return tmp_path / "stranger.jpg"
+
+
+@pytest.fixture
+def on_drive(likeness):
+    """Runs a shell script while a drive of `size` is mounted on `folder`, for that script alone."""
+    private = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*private, "true"], capture_output=True).returncode:
+        pytest.skip("this system lets no user mount a file system")
+
+    def run(folder, script, *args, size="16m"):
+        folder.mkdir()
+        mounted = f'mount -t tmpfs -o size={size} drive "$0" && {{ {script}; }}'
+        command = [*private, "sh", "-c", mounted, folder, *args]
+        return subprocess.run(command, env=likeness.env, capture_output=True, text=True, check=True)
+
+    return run
