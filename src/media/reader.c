@@ -1,0 +1,177 @@
+#include "media/reader.h"
+
+#include "base/error.h"
+#include "media/develop.h"
+#include "media/format.h"
+#include "media/jpeg.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    EDITION = 1,       /* raise it when a change here reads files that were refused */
+    CHUNK = 256 << 10, /* read at a time, and hashed while still in the cache */
+    MAX_HELD = 64 << 20,
+};
+
+/* A JPEG up to MAX_HELD stays in the buffer. Any other file passes through it to be hashed, and
+ * its decoder takes it from the open file. */
+struct lk_reader {
+    FILE *file;
+    struct stat stat;
+    lk_format format;
+    uint8_t *buffer;
+    size_t capacity;
+    bool held;
+    XXH3_state_t *hasher;
+    lk_dc_reader *dc;
+    lk_profiles *profiles;
+    lk_raster raster;
+    lk_image *image;
+};
+
+lk_reader *lk_reader_new(void)
+{
+    lk_reader *reader = g_new0(lk_reader, 1);
+    reader->hasher = XXH3_createState();
+    reader->dc = lk_dc_reader_new();
+    reader->profiles = lk_profiles_new();
+    return reader;
+}
+
+static void forget_file(lk_reader *reader)
+{
+    g_clear_pointer(&reader->file, fclose);
+    g_clear_pointer(&reader->image, lk_image_free);
+    lk_raster_clear(&reader->raster);
+}
+
+void lk_reader_free(lk_reader *reader)
+{
+    if (!reader)
+        return;
+    forget_file(reader);
+    lk_dc_reader_free(reader->dc);
+    lk_profiles_free(reader->profiles);
+    XXH3_freeState(reader->hasher);
+    g_free(reader->buffer);
+    g_free(reader);
+}
+
+static bool open_file(lk_reader *reader, const char *path, lk_error *error)
+{
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return lk_fail_errno(error, "cannot open");
+    reader->file = fdopen(fd, "rb");
+    if (!reader->file)
+        close(fd);
+    if (!reader->file || fstat(fd, &reader->stat) != 0)
+        return lk_fail_errno(error, "cannot open");
+    if (S_ISREG(reader->stat.st_mode))
+        return true;
+    return lk_fail(error, lk_named_like_image(path) ? LK_ERROR_INPUT : LK_ERROR_FOREIGN,
+                   S_ISDIR(reader->stat.st_mode) ? "a folder, not a file" : "not a regular file");
+}
+
+static bool fail_as_changed(lk_error *error)
+{
+    return lk_fail(error, LK_ERROR_IO, "it changed while it was being read");
+}
+
+static bool read_at(lk_reader *reader, off_t offset, uint8_t *out, size_t size, lk_error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(fileno(reader->file), out + done, size - done, offset + (off_t)done);
+        if (got == 0)
+            return fail_as_changed(error);
+        if (got < 0 && errno != EINTR)
+            return lk_fail_errno(error, "cannot read");
+        done += MAX(got, 0);
+    }
+    return true;
+}
+
+static bool recognise(lk_reader *reader, const char *path, lk_error *error)
+{
+    uint8_t head[LK_HEAD_SIZE] = {0};
+    if (!read_at(reader, 0, head, MIN(reader->stat.st_size, LK_HEAD_SIZE), error))
+        return false;
+    reader->format = lk_format_of(head);
+    if (reader->format != LK_FORMAT_NONE)
+        return true;
+    return lk_fail(error, lk_named_like_image(path) ? LK_ERROR_INPUT : LK_ERROR_FOREIGN,
+                   reader->stat.st_size ? "not an image in a format that Likeness reads"
+                                        : "the file is empty");
+}
+
+static bool read_and_hash(lk_reader *reader, lk_hash *hash, lk_error *error)
+{
+    off_t size = reader->stat.st_size;
+    reader->held = reader->format == LK_FORMAT_JPEG && size <= MAX_HELD;
+    size_t needed = reader->held ? size : CHUNK;
+    if (needed > reader->capacity) {
+        reader->capacity = needed;
+        reader->buffer = g_realloc(reader->buffer, needed);
+    }
+    XXH3_128bits_reset(reader->hasher);
+    for (off_t offset = 0; offset < size; offset += CHUNK) {
+        uint8_t *chunk = reader->buffer + (reader->held ? offset : 0);
+        size_t length = MIN(size - offset, CHUNK);
+        if (!read_at(reader, offset, chunk, length, error))
+            return false;
+        XXH3_128bits_update(reader->hasher, chunk, length);
+    }
+    XXH128_canonical_t canonical;
+    XXH128_canonicalFromHash(&canonical, XXH3_128bits_digest(reader->hasher));
+    memcpy(hash->bytes, canonical.digest, sizeof hash->bytes);
+    return true;
+}
+
+bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error)
+{
+    forget_file(reader);
+    if (!open_file(reader, path, error))
+        return false;
+    content->stat = reader->stat;
+    return recognise(reader, path, error) && read_and_hash(reader, &content->hash, error);
+}
+
+static bool decode_jpeg(lk_reader *reader, lk_size box, lk_error *error)
+{
+    lk_jpeg_source source = {reader->held ? reader->buffer : NULL, reader->stat.st_size,
+                             reader->file};
+    return lk_jpeg_decode(&source, box, reader->dc, &reader->raster, error);
+}
+
+bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
+{
+    g_clear_pointer(&reader->image, lk_image_free);
+    lk_raster_clear(&reader->raster);
+    if (!decode_jpeg(reader, (lk_size){LK_WORKING_SIDE, LK_WORKING_SIDE}, error))
+        return false;
+    const lk_layout *layout = &reader->raster.layout;
+    lk_size size = lk_size_upright(layout->original, layout->orientation);
+    reader->image = lk_develop(&reader->raster, LK_WORKING_SIDE, reader->profiles);
+    *picture = (lk_picture){
+        .image = reader->image,
+        .width = size.width,
+        .height = size.height,
+        .format = lk_format_name(reader->format),
+        .warning = *layout->warning ? layout->warning : NULL,
+    };
+    return true;
+}
+
+int64_t lk_reader_edition(void)
+{
+    return EDITION;
+}
+
+bool lk_named_like_image(const char *path)
+{
+    return lk_format_named(path) != LK_FORMAT_NONE;
+}
