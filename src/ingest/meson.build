@@ -1,0 +1,11 @@
+sources += files(
+  'intake.c',
+  'ledger.c',
+  'recipe.c',
+  'record.c',
+  'remove.c',
+  'survey.c',
+  'targets.c',
+  'update.c',
+  'walk.c',
+)

@@ -43,7 +43,8 @@ char *lk_cache_path(const lk_db *db, const lk_stored_method *method, const char 
 static uint64_t checksum(const column *c, const header *h, const void *records)
 {
     int64_t origin[] = {c->method->epoch, c->spec->version, (int64_t)c->spec->size, h->last_id};
-    return XXH3_64bits_withSeed(records, h->count * c->spec->size, XXH3_64bits(origin, sizeof origin));
+    return XXH3_64bits_withSeed(records, h->count * c->spec->size,
+                                XXH3_64bits(origin, sizeof origin));
 }
 
 static bool has_descriptor(const column *c, int64_t id)
@@ -136,7 +137,8 @@ GBytes *lk_column_open(lk_db *db, const lk_stored_method *method, const lk_colum
     return records;
 }
 
-/* Our files alone, unfinished ones included: the index may be in a folder that had a cache/ before. */
+/* Our files alone, unfinished ones included: the index may be in a folder that had a cache/ before.
+ */
 static GPtrArray *list_cache(const lk_db *db)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -144,7 +146,7 @@ static GPtrArray *list_cache(const lk_db *db)
     g_autoptr(GDir) listing = directory ? g_dir_open(directory, 0, NULL) : NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         if (strstr(name, SUFFIX))
-        g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
+            g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
     return paths;
 }
 

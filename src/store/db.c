@@ -19,9 +19,10 @@ struct lk_db {
 void lk_db_damaged(lk_db *db, const char *flaw)
 {
     if (!db->failure.status)
-        lk_set_error(&db->failure, LK_ERROR_DAMAGED,
-                     "%s is damaged (%s); restore it from a backup, or move it away and index again",
-                     db->path, flaw);
+        lk_set_error(
+            &db->failure, LK_ERROR_DAMAGED,
+            "%s is damaged (%s); restore it from a backup, or move it away and index again",
+            db->path, flaw);
 }
 
 /* Keeps `code` as the connection's failure, if it is one and the first. */

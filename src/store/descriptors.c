@@ -67,7 +67,8 @@ lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name)
 
 void lk_method_create(lk_db *db, const lk_stored_method *method)
 {
-    int64_t old = lk_run(db, "DELETE FROM method WHERE name = ? RETURNING id", lk_text(method->name));
+    int64_t old =
+        lk_run(db, "DELETE FROM method WHERE name = ? RETURNING id", lk_text(method->name));
     if (old)
         lk_db_script(db, on_table(old, "DROP TABLE @").text);
     lk_run(db, "INSERT INTO method VALUES (NULL, ?, ?, ?, ?, ?, ?, random(), 0)",
@@ -84,8 +85,8 @@ void lk_method_create(lk_db *db, const lk_stored_method *method)
 
 size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items)
 {
-    statement sql =
-        on_table(method->id, "SELECT id FROM item WHERE kind = ? AND id NOT IN (SELECT item FROM @)");
+    statement sql = on_table(
+        method->id, "SELECT id FROM item WHERE kind = ? AND id NOT IN (SELECT item FROM @)");
     g_autoptr(lk_cursor) row = lk_select(db, sql.text, lk_int(method->kind));
     size_t count = 0;
     for (; lk_next(row); count++)
@@ -100,8 +101,9 @@ void lk_method_mark_complete(lk_db *db, const lk_stored_method *method)
 
 size_t lk_method_count(lk_db *db, const lk_stored_method *method)
 {
-    statement sql = on_table(method->id, "SELECT count(DISTINCT item) FROM @"
-                                         " WHERE item NOT IN (SELECT id FROM item WHERE names = 0)");
+    statement sql =
+        on_table(method->id, "SELECT count(DISTINCT item) FROM @"
+                             " WHERE item NOT IN (SELECT id FROM item WHERE names = 0)");
     return (size_t)lk_run(db, sql.text);
 }
 
@@ -110,8 +112,9 @@ size_t lk_method_count(lk_db *db, const lk_stored_method *method)
 void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
                        lk_descriptor descriptor)
 {
-    statement sql = on_table(method->id, "INSERT INTO @ VALUES"
-                                         " (max(?, ifnull((SELECT max(id) FROM @), 0) + 1), ?, NULL, ?)");
+    statement sql =
+        on_table(method->id, "INSERT INTO @ VALUES"
+                             " (max(?, ifnull((SELECT max(id) FROM @), 0) + 1), ?, NULL, ?)");
     lk_run(db, sql.text, lk_int(g_get_real_time()), lk_int(item),
            lk_blob(descriptor.data, descriptor.size));
 }

@@ -25,7 +25,8 @@ GPtrArray *lk_methods_load(lk_db *db);
 /* The one of `methods` called `name` in any letter case, or NULL. */
 lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name);
 
-/* Adds a method with no descriptors, in place of any with its name. Its id and epoch are made here. */
+/* Adds a method with no descriptors, in place of any with its name. Its id and epoch are made here.
+ */
 void lk_method_create(lk_db *db, const lk_stored_method *method);
 
 /* Adds to the set `items` those that lack the method, and counts them. */

@@ -2,15 +2,15 @@
 
 #include <unistd.h>
 
-#define COLUMNS                                                                                    \
-    "id, folder, path, state, item, size, mtime, ctime, inode, device, linked, mounted, edition,"  \
+#define COLUMNS                                                                                   \
+    "id, folder, path, state, item, size, mtime, ctime, inode, device, linked, mounted, edition," \
     " reason"
 
 lk_cursor *lk_files_below(lk_db *db, int64_t folder, const char *path)
 {
-    return lk_select(db,
-                     "SELECT " COLUMNS " FROM file WHERE folder = ?1 AND " LK_SQL_BELOW("path", "?2"),
-                     lk_int(folder), lk_text(path));
+    return lk_select(
+        db, "SELECT " COLUMNS " FROM file WHERE folder = ?1 AND " LK_SQL_BELOW("path", "?2"),
+        lk_int(folder), lk_text(path));
 }
 
 lk_cursor *lk_files_sample(lk_db *db, int64_t folder, int count)
@@ -97,33 +97,41 @@ int64_t lk_file_find_origin(lk_db *db, const lk_file *file)
     return 0;
 }
 
-int64_t lk_file_item(lk_db *db, const char *name)
-{
-    return lk_run(db,
-                  "SELECT item FROM folder CROSS JOIN file ON file.folder = folder.id"
-                  " AND file.path = CAST(substr(CAST(?1 AS BLOB),"
-                  "  length(CAST(folder.path AS BLOB)) + 1) AS TEXT)"
-                  " WHERE folder.path || file.path = ?1 AND state <= 1",
-                  lk_text(name));
-}
-
 void lk_files_prune(lk_db *db, int64_t folder, const char *path)
 {
     lk_run(db, "DELETE FROM file WHERE state = 2 AND folder = ?1 AND " LK_SQL_BELOW("path", "?2"),
            lk_int(folder), lk_text(path));
 }
 
-bool lk_files_remove(lk_db *db, const char *path, size_t *removed)
+/* Files by the name of their folder and their own: all of a folder's that is at or below ?1, and
+ * a range of one's that holds it. Both halves use the index on (folder, path). */
+#define REST "CAST(substr(CAST(?1 AS BLOB), length(CAST(folder.path AS BLOB)) + 1) AS TEXT)"
+#define JOINED "SELECT file.id FROM folder CROSS JOIN file ON file.folder = folder.id WHERE "
+#define NAMED_BELOW                                                                      \
+    JOINED LK_SQL_BELOW("folder.path", "?1") " UNION ALL " JOINED "folder.path || " REST \
+                                             " = ?1 AND " LK_SQL_BELOW("file.path", REST)
+
+int64_t lk_file_item(lk_db *db, const char *name)
 {
-    size_t changes = 0;
-    g_autoptr(lk_cursor) row =
-        lk_select(db,
-                  "DELETE FROM file WHERE id IN (SELECT file.id FROM folder CROSS JOIN file"
-                  " ON file.folder = folder.id WHERE " LK_SQL_BELOW(
-                      "folder.path || file.path", "?1") ") RETURNING state <= 1",
+    return lk_run(db,
+                  "SELECT item FROM file WHERE state <= 1 AND id IN (" JOINED "file.path = " REST
+                  " AND folder.path || file.path = ?1)",
+                  lk_text(name));
+}
+
+bool lk_files_known(lk_db *db, const char *path)
+{
+    return lk_run(db, "SELECT id FROM folder WHERE path = ?1 UNION ALL " NAMED_BELOW,
                   lk_text(path));
-    for (; lk_next(row); changes++)
-        *removed += (size_t)lk_int_at(row, 0);
+}
+
+size_t lk_files_remove(lk_db *db, const char *path)
+{
+    size_t removed = 0;
+    g_autoptr(lk_cursor) row = lk_select(
+        db, "DELETE FROM file WHERE id IN (" NAMED_BELOW ") RETURNING state <= 1", lk_text(path));
+    while (lk_next(row))
+        removed += (size_t)lk_int_at(row, 0);
     lk_run(db, "DELETE FROM folder WHERE " LK_SQL_BELOW("path", "?1"), lk_text(path));
-    return changes + lk_db_changes(db) > 0;
+    return removed;
 }

@@ -32,8 +32,8 @@ typedef struct {
 } lk_file;
 
 /* SQL for "`column` is at or below the path in `parameter`". '0' is the byte after '/'. */
-#define LK_SQL_BELOW(column, parameter)                                                            \
-    "(" column " >= " parameter " AND " column " < " parameter " || '0' AND (" column              \
+#define LK_SQL_BELOW(column, parameter)                                               \
+    "(" column " >= " parameter " AND " column " < " parameter " || '0' AND (" column \
     " = " parameter " OR " column " > " parameter " || '/'))"
 
 /* Cursors for lk_file_next. */
@@ -61,6 +61,8 @@ int64_t lk_file_item(lk_db *db, const char *name);
 /* Forgets the missing files at or below `path` in a folder. */
 void lk_files_prune(lk_db *db, int64_t folder, const char *path);
 
-/* Forgets the files and folders at or below an absolute path, and adds the shown files among them
- * to `removed`. False if there was nothing. */
-bool lk_files_remove(lk_db *db, const char *path, size_t *removed);
+/* Whether an absolute path is a folder's, or has the record of a file at or below it. */
+bool lk_files_known(lk_db *db, const char *path);
+
+/* Forgets the files and folders at or below an absolute path, and counts the shown files. */
+size_t lk_files_remove(lk_db *db, const char *path);

@@ -44,7 +44,8 @@ lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_er
     g_autoptr(lk_db) db = lk_index_follow(index, error);
     if (!db)
         return NULL;
-    g_autoptr(lk_cursor) row = lk_select(db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
+    g_autoptr(lk_cursor) row =
+        lk_select(db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
     if (lk_next(row)) {
         size_t size;
         const void *jpeg = lk_blob_at(row, 0, &size);

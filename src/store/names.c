@@ -12,11 +12,11 @@ static int by_name(const void *a, const void *b)
 lk_name *lk_names_of(lk_db *db, int64_t item, const lk_filter *filter)
 {
     GArray *names = g_array_new(TRUE, FALSE, sizeof(lk_name));
-    g_autoptr(lk_cursor) row = lk_select(db,
-                                         "SELECT name, device, inode, state FROM shown"
-                                         " WHERE item = ?2 AND " PASSES
-                                         " ORDER BY device, inode, state, linked, name",
-                                         lk_text(filter->folder), lk_int(item));
+    g_autoptr(lk_cursor) row =
+        lk_select(db,
+                  "SELECT name, device, inode, state FROM shown"
+                  " WHERE item = ?2 AND " PASSES " ORDER BY device, inode, state, linked, name",
+                  lk_text(filter->folder), lk_int(item));
     for (lk_name last = {0}; lk_next(row);) {
         if (last.name && last.device == lk_int_at(row, 1) && last.inode == lk_int_at(row, 2))
             continue;
@@ -47,9 +47,9 @@ bool *lk_items_hidden(lk_db *db, const lk_filter *filter, size_t *count)
 {
     /* List whichever set is the cheaper to find: those that pass, or the few that are gone. */
     bool listing_shown = narrows(db, filter);
-    g_autoptr(lk_cursor) row =
-        listing_shown ? lk_select(db, "SELECT item FROM shown WHERE " PASSES, lk_text(filter->folder))
-                      : lk_select(db, "SELECT id FROM item WHERE names = 0");
+    g_autoptr(lk_cursor) row = listing_shown ? lk_select(db, "SELECT item FROM shown WHERE " PASSES,
+                                                         lk_text(filter->folder))
+                                             : lk_select(db, "SELECT id FROM item WHERE names = 0");
     bool more = lk_next(row);
     if (!more && !listing_shown)
         return NULL;

@@ -1,0 +1,93 @@
+#include "ingest/recipe.h"
+
+GPtrArray *lk_recipe_parse(const char *names, lk_error *error)
+{
+    g_autoptr(GPtrArray) named = g_ptr_array_new();
+    if (names && g_ascii_strcasecmp(names, "all") == 0) {
+        for (size_t n = 0; lk_method_at(n); n++)
+            g_ptr_array_add(named, (void *)lk_method_at(n));
+    } else if (names) {
+        g_auto(GStrv) list = g_strsplit(*names ? names : " ", ",", -1);
+        for (char **name = list; *name; name++) {
+            const lk_method *method = lk_method_find(g_strstrip(*name), error);
+            if (!method)
+                return NULL;
+            g_ptr_array_add(named, (void *)method);
+        }
+    }
+    return g_steal_pointer(&named);
+}
+
+/* Whether methods that later versions bring are wanted too: so it is until a run narrows them. */
+static bool wants_all(lk_db *db, const GPtrArray *named)
+{
+    if (named->len)
+        lk_run(db, "REPLACE INTO setting VALUES ('narrowed', ?)",
+               lk_int(lk_method_at(named->len) != NULL));
+    return !lk_run(db, "SELECT value FROM setting WHERE name = 'narrowed'");
+}
+
+static void create_tables(lk_db *db, const GPtrArray *named)
+{
+    bool all = wants_all(db, named);
+    g_autoptr(GPtrArray) before = lk_methods_load(db);
+    const lk_method *m;
+    for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
+        const lk_stored_method *stored = lk_methods_named(before, m->choice.name);
+        if (stored ? stored->version != m->version
+                   : all || g_ptr_array_find((GPtrArray *)named, m, NULL))
+            lk_method_create(db, &(lk_stored_method){.name = (char *)m->choice.name,
+                                                     .version = m->version,
+                                                     .kind = m->kind,
+                                                     .traits = m->traits,
+                                                     .size = m->size,
+                                                     .metric = (char *)m->metric});
+    }
+}
+
+lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named)
+{
+    create_tables(db, named);
+    lk_recipe recipe = {g_array_new(FALSE, FALSE, sizeof(lk_ingredient)),
+                        g_hash_table_new(NULL, NULL), lk_methods_load(db)};
+    for (guint i = 0; i < recipe.stored->len; i++) {
+        const lk_stored_method *stored = recipe.stored->pdata[i];
+        lk_ingredient ingredient = {lk_method_find(stored->name, NULL), stored};
+        if (!ingredient.method)
+            continue;
+        g_array_append_val(recipe.ingredients, ingredient);
+        if (!stored->complete)
+            lk_method_find_lacking(db, stored, recipe.lacking);
+    }
+    return recipe;
+}
+
+void lk_recipe_clear(lk_recipe *recipe)
+{
+    g_array_unref(recipe->ingredients);
+    g_hash_table_unref(recipe->lacking);
+    g_ptr_array_unref(recipe->stored);
+}
+
+static gboolean is_at_hand(void *item, void *unused, void *db)
+{
+    (void)unused;
+    return lk_run(db, "SELECT 1 FROM file WHERE item = ? AND state = 0",
+                  lk_int((int64_t)GPOINTER_TO_SIZE(item))) != 0;
+}
+
+bool lk_recipe_has_arrears(lk_db *db, const lk_recipe *recipe)
+{
+    return g_hash_table_find(recipe->lacking, is_at_hand, db) != NULL;
+}
+
+void lk_recipe_conclude(lk_db *db, const lk_recipe *recipe)
+{
+    g_autoptr(GHashTable) lacking = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < recipe->ingredients->len; i++) {
+        const lk_stored_method *stored =
+            g_array_index(recipe->ingredients, lk_ingredient, i).stored;
+        if (!stored->complete && lk_method_find_lacking(db, stored, lacking) == 0)
+            lk_method_mark_complete(db, stored);
+    }
+}

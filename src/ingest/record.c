@@ -1,0 +1,76 @@
+#include "ingest/record.h"
+
+#include "media/reader.h"
+
+static void drop_results(lk_finding *finding)
+{
+    g_clear_pointer(&finding->preview, g_bytes_unref);
+    g_clear_pointer(&finding->descriptors, g_ptr_array_unref);
+}
+
+void lk_finding_free(lk_finding *finding)
+{
+    drop_results(finding);
+    g_free(finding->reason);
+    g_free(finding);
+}
+
+static void store_results(const lk_survey *s, lk_finding *finding)
+{
+    finding->id = lk_item_save(s->db, &finding->item, finding->preview);
+    for (guint i = 0; i < finding->descriptors->len; i++) {
+        GBytes *bytes = finding->descriptors->pdata[i];
+        if (bytes)
+            lk_descriptor_add(
+                s->db, g_array_index(s->recipe->ingredients, lk_ingredient, i).stored, finding->id,
+                (lk_descriptor){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
+    }
+    s->ledger->report->decoded++;
+    drop_results(finding);
+}
+
+static void note(const lk_survey *s, lk_note_kind kind, lk_outcome outcome)
+{
+    lk_ledger_note(s->ledger, kind, outcome.job->target->folder->path, outcome.job->entry.path,
+                   outcome.finding->reason);
+}
+
+static void record_success(const lk_survey *s, lk_outcome outcome)
+{
+    const lk_job *job = outcome.job;
+    if (outcome.finding->preview)
+        store_results(s, outcome.finding);
+    if (outcome.finding->reason)
+        note(s, LK_NOTE_WARNING, outcome);
+    lk_file file = lk_job_file(job, LK_FILE_PRESENT, outcome.finding->id);
+    int64_t origin = job->item == file.item ? 0 : lk_file_find_origin(s->db, &file);
+    lk_file_save(s->db, &file);
+    lk_job_account(s->db, s->ledger, job, file.item, origin);
+}
+
+/* A verdict on the file is remembered. A failure that may pass leaves its record as it was. The
+ * record keeps its item, so that a file caught half written loses nothing. */
+static void record_failure(const lk_survey *s, lk_outcome outcome)
+{
+    lk_status status = outcome.finding->status;
+    bool foreign = status == LK_ERROR_FOREIGN;
+    if (foreign)
+        s->ledger->report->ignored++;
+    else
+        note(s, LK_NOTE_SKIPPED, outcome);
+    if (!foreign && status != LK_ERROR_INPUT && status != LK_ERROR_LIMIT)
+        return;
+    lk_file file =
+        lk_job_file(outcome.job, foreign ? LK_FILE_IGNORED : LK_FILE_SKIPPED, outcome.job->item);
+    file.edition = lk_reader_edition();
+    file.reason = foreign ? NULL : outcome.finding->reason;
+    lk_file_save(s->db, &file);
+}
+
+void lk_record(const lk_survey *survey, lk_outcome outcome)
+{
+    if (outcome.finding->status == LK_OK)
+        record_success(survey, outcome);
+    else
+        record_failure(survey, outcome);
+}
