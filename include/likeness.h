@@ -141,7 +141,9 @@ typedef struct {
 } lk_query;
 
 typedef struct {
-    const char *method; /* default: "look", else the first the index has */
+    /* One method, or several to fuse, as in "2*moments+gabor".
+     * Default: "look", else the first the index has. */
+    const char *method;
     const char *metric; /* default: the method's own */
     const char *route;  /* default: "auto" */
     const char *folder; /* only files at or below this path */
@@ -154,8 +156,8 @@ typedef struct {
     const char *name; /* the file's absolute path */
     int64_t item;     /* for lk_preview; files with the same bytes share one */
     double score;     /* higher is better */
-    double distance;
-    bool offline; /* on a drive that was away at the last update */
+    double distance;  /* NaN when methods are fused */
+    bool offline;     /* on a drive that was away at the last update */
 } lk_hit;
 
 typedef struct {

@@ -1,18 +1,7 @@
 /* lk_remove and lk_covers: what the index knows of a path. */
-#include "base/path.h"
 #include "ingest/walk.h"
 #include "store/index.h"
 #include "store/items.h"
-
-/* A file is known by the name it was reached by, which may hold links or not. */
-static char *known_name(lk_db *db, const char *path)
-{
-    g_autofree char *absolute = lk_path_absolute(path);
-    if (lk_files_known(db, absolute))
-        return g_steal_pointer(&absolute);
-    g_autofree char *resolved = lk_path_resolve(path);
-    return lk_files_known(db, resolved) ? g_steal_pointer(&resolved) : NULL;
-}
 
 bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_error *error)
 {
@@ -24,7 +13,7 @@ bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_er
     lk_db_begin(db);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (; paths && *paths; paths++) {
-        char *name = **paths ? known_name(db, *paths) : NULL;
+        char *name = **paths ? lk_files_known_as(db, *paths) : NULL;
         if (!name)
             return lk_db_ok(db, error) &&
                    lk_fail(error, LK_ERROR_NOT_FOUND,
@@ -45,7 +34,7 @@ bool lk_covers(lk_index *index, const char *path)
     g_autoptr(lk_db) db = lk_index_snapshot(index, NULL);
     if (!db)
         return false;
-    g_autofree char *name = known_name(db, path);
+    g_autofree char *name = lk_files_known_as(db, path);
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
     return name && lk_folders_reaching(folders, name);
 }

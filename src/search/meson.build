@@ -1,0 +1,16 @@
+sources += files(
+  'choices.c',
+  'corpus.c',
+  'example.c',
+  'fusion.c',
+  'info.c',
+  'plan.c',
+  'ranking.c',
+  'results.c',
+  'route_auto.c',
+  'route_scan.c',
+  'routes.c',
+  'search.c',
+  'term.c',
+  'view.c',
+)

@@ -1,5 +1,7 @@
 #include "store/files.h"
 
+#include "base/path.h"
+
 #include <unistd.h>
 
 #define COLUMNS                                                                                   \
@@ -123,6 +125,15 @@ bool lk_files_known(lk_db *db, const char *path)
 {
     return lk_run(db, "SELECT id FROM folder WHERE path = ?1 UNION ALL " NAMED_BELOW,
                   lk_text(path));
+}
+
+char *lk_files_known_as(lk_db *db, const char *path)
+{
+    g_autofree char *absolute = lk_path_absolute(path);
+    if (lk_files_known(db, absolute))
+        return g_steal_pointer(&absolute);
+    g_autofree char *resolved = lk_path_resolve(path);
+    return lk_files_known(db, resolved) ? g_steal_pointer(&resolved) : NULL;
 }
 
 size_t lk_files_remove(lk_db *db, const char *path)

@@ -64,5 +64,8 @@ void lk_files_prune(lk_db *db, int64_t folder, const char *path);
 /* Whether an absolute path is a folder's, or has the record of a file at or below it. */
 bool lk_files_known(lk_db *db, const char *path);
 
+/* The absolute form under which a path is known, as given or with its links resolved; or NULL. */
+char *lk_files_known_as(lk_db *db, const char *path);
+
 /* Forgets the files and folders at or below an absolute path, and counts the shown files. */
 size_t lk_files_remove(lk_db *db, const char *path);

@@ -9,6 +9,15 @@ int64_t lk_item_find(lk_db *db, const uint8_t hash[16])
     return lk_run(db, "SELECT id FROM item WHERE hash = ?", lk_blob(hash, 16));
 }
 
+size_t lk_items_bound(lk_db *db)
+{
+    uint64_t last = (uint64_t)lk_run(db, "SELECT max(id) FROM item");
+    if (last < 1U << 30)
+        return last + 1;
+    lk_db_damaged(db, "an item has an impossible number");
+    return 1;
+}
+
 int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview)
 {
     int64_t id = lk_run(db,

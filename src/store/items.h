@@ -13,6 +13,9 @@ typedef struct {
 /* The id of the item with this hash, or 0. */
 int64_t lk_item_find(lk_db *db, const uint8_t hash[16]);
 
+/* A number above every item's id, to size tables by. */
+size_t lk_items_bound(lk_db *db);
+
 /* Adds the item, or replaces its facts and preview, and returns its id. */
 int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview);
 

@@ -1,6 +1,7 @@
 #include "store/names.h"
 
 #include "store/files.h"
+#include "store/items.h"
 
 #define PASSES "(?1 IS NULL OR " LK_SQL_BELOW("name", "?1") ")"
 
@@ -54,12 +55,8 @@ bool *lk_items_hidden(lk_db *db, const lk_filter *filter, size_t *count)
     if (!more && !listing_shown)
         return NULL;
 
-    *count = (size_t)lk_run(db, "SELECT max(id) FROM item") + 1;
-    bool *hidden = g_try_malloc(*count);
-    if (!hidden) {
-        lk_db_damaged(db, "an item has an impossible number");
-        return NULL;
-    }
+    *count = lk_items_bound(db);
+    bool *hidden = g_new(bool, *count);
     memset(hidden, listing_shown, *count);
     for (; more; more = lk_next(row))
         if ((size_t)lk_int_at(row, 0) < *count)

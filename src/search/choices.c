@@ -1,0 +1,15 @@
+/* lk_choice_at: the tables that options choose from. */
+#include "base/choice.h"
+#include "feature/method.h"
+#include "search/route.h"
+
+static const lk_choices tables[] = {
+    [LK_METHODS] = lk_method_at,
+    [LK_METRICS] = lk_metric_at,
+    [LK_ROUTES] = lk_route_at,
+};
+
+const lk_choice *lk_choice_at(lk_topic topic, size_t n)
+{
+    return topic < G_N_ELEMENTS(tables) ? tables[topic](n) : NULL;
+}

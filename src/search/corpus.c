@@ -1,0 +1,175 @@
+#include "search/corpus.h"
+
+#include "store/items.h"
+
+#include <math.h>
+
+typedef struct {
+    void *value;
+    GDestroyNotify free;
+} kept;
+
+static void free_kept(void *data)
+{
+    kept *k = data;
+    if (k->value)
+        k->free(k->value);
+    g_free(k);
+}
+
+static void *keep(lk_corpus *corpus, const void *key, const lk_keepsake *kind, const void *argument)
+{
+    LK_HOLD(corpus->view);
+    kept *k = g_hash_table_lookup(corpus->kept, key);
+    if (!k) {
+        k = g_memdup2(&(kept){kind->build(corpus, argument), kind->free}, sizeof *k);
+        g_hash_table_insert(corpus->kept, (void *)key, k);
+    }
+    return k->value;
+}
+
+void *lk_corpus_keep(lk_corpus *corpus, const lk_keepsake *kind, const void *argument)
+{
+    return keep(corpus, kind, kind, argument);
+}
+
+static void *open_column(lk_corpus *corpus, const void *spec)
+{
+    return lk_column_open(corpus->view->db, corpus->method, spec);
+}
+
+static GBytes *column_bytes(lk_corpus *corpus, const lk_column_spec *spec)
+{
+    static const lk_keepsake column = {open_column, (GDestroyNotify)g_bytes_unref};
+    return keep(corpus, g_intern_string(spec->name), &column, spec);
+}
+
+const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec)
+{
+    gsize size;
+    const void *records = g_bytes_get_data(column_bytes(corpus, spec), &size);
+    return size == corpus->count * spec->size ? records : NULL;
+}
+
+static void derive_key(const lk_stored_descriptor *source, void *record)
+{
+    memcpy(record, &source->key, sizeof source->key);
+}
+
+lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
+{
+    static const lk_column_spec keys = {"keys", 1, sizeof(lk_key), derive_key};
+    lk_corpus *corpus = g_new(lk_corpus, 1);
+    *corpus = (lk_corpus){view, method, .kept = g_hash_table_new_full(NULL, NULL, NULL, free_kept)};
+    gsize size;
+    corpus->keys = g_bytes_get_data(column_bytes(corpus, &keys), &size);
+    corpus->count = size / sizeof(lk_key);
+    return corpus;
+}
+
+void lk_corpus_free(lk_corpus *corpus)
+{
+    if (!corpus)
+        return;
+    g_hash_table_unref(corpus->kept);
+    g_free(corpus);
+}
+
+static void *map_items(lk_corpus *corpus, const void *unused)
+{
+    (void)unused;
+    size_t count = lk_items_bound(corpus->view->db);
+    GArray *rows = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), (guint)count);
+    for (size_t item = 0; item < count; item++)
+        g_array_index(rows, uint32_t, item) = LK_NO_ROW;
+    for (size_t row = corpus->count; row-- > 0;)
+        if ((size_t)corpus->keys[row].item < count)
+            g_array_index(rows, uint32_t, corpus->keys[row].item) = (uint32_t)row;
+    return rows;
+}
+
+const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count)
+{
+    static const lk_keepsake map = {map_items, (GDestroyNotify)g_array_unref};
+    const GArray *rows = lk_corpus_keep(corpus, &map, NULL);
+    *count = rows->len;
+    return (const void *)rows->data;
+}
+
+/* One block: the table of descriptors, then their bytes. */
+static void *load_all(lk_corpus *corpus, const void *unused)
+{
+    (void)unused;
+    const lk_stored_method *method = corpus->method;
+    size_t alignment = method->traits & LK_VECTOR ? sizeof(float) : sizeof(uint64_t);
+    size_t at = (corpus->count * sizeof(lk_descriptor) / 64 + 1) * 64, row = 0;
+    /* The pages that short descriptors leave untouched cost nothing. */
+    lk_descriptor *table = g_aligned_alloc(1, at + corpus->count * (method->size + alignment), 64);
+    g_autoptr(lk_cursor) cursor = lk_descriptors_from(corpus->view->db, method, 0);
+    for (lk_stored_descriptor stored;
+         row < corpus->count && lk_descriptor_next(corpus->view->db, method, cursor, &stored);) {
+        size_t size = stored.descriptor.size;
+        table[row++] =
+            (lk_descriptor){memcpy((char *)table + at, stored.descriptor.data, size), size};
+        at += (size + alignment - 1) / alignment * alignment;
+    }
+    if (row < corpus->count)
+        g_clear_pointer(&table, g_aligned_free);
+    return table;
+}
+
+static const lk_keepsake loaded = {load_all, g_aligned_free};
+
+const lk_descriptor *lk_corpus_load(lk_corpus *corpus)
+{
+    return lk_corpus_keep(corpus, &loaded, NULL);
+}
+
+static bool is_worth_loading(lk_corpus *corpus, size_t wanted)
+{
+    LK_HOLD(corpus->view);
+    corpus->fetched += wanted;
+    return corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, &loaded);
+}
+
+typedef struct {
+    const lk_metric *metric;
+    lk_descriptor query;
+} probe;
+
+/* Measures the descriptors from `first` on. */
+static void measure_stored(lk_corpus *corpus, probe p, size_t first, size_t count, void *aligned,
+                           float *out)
+{
+    LK_HOLD(corpus->view);
+    lk_db *db = corpus->view->db;
+    g_autoptr(lk_cursor) cursor = lk_descriptors_from(db, corpus->method, corpus->keys[first].id);
+    lk_stored_descriptor stored;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = NAN;
+        if (lk_descriptor_next(db, corpus->method, cursor, &stored))
+            p.metric->measure(p.query,
+                              memcpy(aligned, stored.descriptor.data, stored.descriptor.size),
+                              stored.descriptor.size, 1, &out[i]);
+    }
+}
+
+void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor query,
+                       const uint32_t *rows, size_t count, float *out)
+{
+    if (!count)
+        return;
+    const lk_descriptor *all = is_worth_loading(corpus, count) ? lk_corpus_load(corpus) : NULL;
+    if (all && !rows && corpus->method->traits & LK_VECTOR) {
+        metric->measure(query, all->data, all->size, count, out);
+    } else if (all) {
+        for (size_t i = 0; i < count; i++)
+            metric->measure(query, all[rows ? rows[i] : i].data, all[rows ? rows[i] : i].size, 1,
+                            &out[i]);
+    } else {
+        g_autofree void *aligned = g_malloc(corpus->method->size);
+        for (size_t i = 0; i < (rows ? count : 1); i++)
+            measure_stored(corpus, (probe){metric, query}, rows ? rows[i] : 0, rows ? 1 : count,
+                           aligned, &out[i]);
+    }
+}

@@ -1,0 +1,43 @@
+/* The descriptors of one method in a view, as numbered rows. Any thread may call anything here.
+ * A failure to read the catalogue shows in lk_view_ok. */
+#pragma once
+
+#include "search/view.h"
+#include "store/column.h"
+
+#define LK_NO_ROW UINT32_MAX
+
+typedef struct {
+    lk_view *view;
+    const lk_stored_method *method;
+    const lk_key *keys; /* of each row; rows that the view hides are among them */
+    size_t count;
+    GHashTable *kept; /* what lk_corpus_keep and lk_corpus_column have built */
+    size_t fetched;   /* descriptors read from the catalogue */
+} lk_corpus;
+
+lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method);
+void lk_corpus_free(lk_corpus *corpus);
+
+/* Something that a route derives from a corpus, on first use. */
+typedef struct {
+    void *(*build)(lk_corpus *corpus, const void *argument); /* holds the view's lock */
+    GDestroyNotify free;
+} lk_keepsake;
+
+/* What `kind` builds. It lasts as long as the corpus; `argument` serves the first call only. */
+void *lk_corpus_keep(lk_corpus *corpus, const lk_keepsake *kind, const void *argument);
+
+/* A record for each row. The corpus remembers a column by its name. NULL after a failure. */
+const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec);
+
+/* The row of each item id below `*count`, or LK_NO_ROW. */
+const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);
+
+/* Every descriptor, in memory and aligned. Vectors lie end to end. NULL after a failure. */
+const lk_descriptor *lk_corpus_load(lk_corpus *corpus);
+
+/* Distances to the given rows, or to all if `rows` is NULL; NaN for any that cannot be read.
+ * Descriptors come from the catalogue until that has cost as much as loading them all. */
+void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor query,
+                       const uint32_t *rows, size_t count, float *out);

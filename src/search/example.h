@@ -1,0 +1,35 @@
+/* From a file that is given as a query to its descriptors. */
+#pragma once
+
+#include "feature/method.h"
+#include "media/reader.h"
+#include "search/plan.h"
+
+/* One thread's means of reading files. Zeroed, it is ready. */
+typedef struct {
+    lk_reader *reader;
+    lk_canvas *canvas;
+} lk_bench;
+
+void lk_bench_clear(lk_bench *bench);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_bench, lk_bench_clear)
+
+typedef struct {
+    char *name;            /* absolute */
+    int64_t item;          /* that has its content, or 0 */
+    int64_t device, inode; /* 0 if the file is away */
+    GArray *descriptors;   /* an lk_descriptor for each term of the plan */
+} lk_example_file;
+
+/* Takes descriptors from the catalogue if it has the content, and otherwise makes them as indexing
+ * would. An indexed file whose drive is away is found by its name. */
+bool lk_example_read(const lk_plan *plan, lk_bench *bench, const char *path,
+                     lk_example_file *example, lk_error *error);
+void lk_example_clear(lk_example_file *example);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_example_file, lk_example_clear)
+
+/* Whether `name`, one of those of `item`, is the example itself. */
+bool lk_example_is(const lk_example_file *example, int64_t item, const lk_name *name);
+
+/* The example's item if the view shows it under no other name, else 0. */
+int64_t lk_example_sole_item(const lk_example_file *example, lk_view *view);

@@ -1,0 +1,123 @@
+/* Distances of different methods have different units. Each is standardised by the mean m and the
+ * deviation s of the query's distances to a sample of the collection:
+ *
+ *     fused = sum(w * (d - m) / s) / sum(|w|)
+ *
+ * The sample is chosen by content, so the order of indexing has no say. With w > 0 the sum rises
+ * with each d, rounding included, so the same sum of bounds is a bound. */
+#include "search/fusion.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE = 256
+};
+
+typedef struct {
+    const lk_term *term;
+    const uint32_t *rows; /* of the term's corpus, by item */
+    size_t items;
+    float mean, factor;
+} part;
+
+typedef struct {
+    const lk_corpus *base;
+    part *parts;
+    size_t count;
+} blend;
+
+static void *draw_sample(lk_corpus *corpus, const void *unused)
+{
+    (void)unused;
+    size_t items;
+    const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
+    GArray *sample = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(lk_cursor) row = lk_select(
+        corpus->view->db, "SELECT id FROM item WHERE kind = ? AND names > 0 ORDER BY hash, id",
+        lk_int(corpus->method->kind));
+    while (sample->len < SAMPLE && lk_next(row))
+        if ((size_t)lk_int_at(row, 0) < items && rows[lk_int_at(row, 0)] != LK_NO_ROW)
+            g_array_append_val(sample, rows[lk_int_at(row, 0)]);
+    return sample;
+}
+
+static part standardise(const lk_term *term, double total_weight)
+{
+    static const lk_keepsake sampled = {draw_sample, (GDestroyNotify)g_array_unref};
+    const GArray *sample = lk_corpus_keep(term->corpus, &sampled, NULL);
+    float distances[SAMPLE];
+    lk_term_measure(term, (const void *)sample->data, sample->len, distances);
+    double mean = 0, variance = 0;
+    for (guint i = 0; i < sample->len; i++)
+        mean += (double)distances[i] / sample->len;
+    for (guint i = 0; i < sample->len; i++)
+        variance += (distances[i] - mean) * (distances[i] - mean) / sample->len;
+
+    part p = {.term = term, .mean = (float)mean};
+    p.factor = (float)(term->weight / total_weight / (variance > 1e-60 ? sqrt(variance) : 1));
+    p.rows = lk_corpus_rows_by_item(term->corpus, &p.items);
+    return p;
+}
+
+static uint32_t own_row(const part *p, const lk_corpus *base, size_t row)
+{
+    size_t item = (size_t)base->keys[row].item;
+    return p->term->corpus == base ? (uint32_t)row : item < p->items ? p->rows[item] : LK_NO_ROW;
+}
+
+static float add_share(float sum, const part *p, float distance)
+{
+    return sum + p->factor * (distance - p->mean);
+}
+
+/* Each of `rows` has a finite bound, and so a row in every part. */
+static void measure_blend(const void *context, const uint32_t *rows, size_t count, float *out)
+{
+    const blend *b = context;
+    g_autofree uint32_t *own = g_new(uint32_t, count);
+    g_autofree float *distances = g_new(float, count);
+    memset(out, 0, count * sizeof *out);
+    for (const part *p = b->parts; p < b->parts + b->count; p++) {
+        for (size_t i = 0; i < count; i++)
+            own[i] = own_row(p, b->base, rows[i]);
+        lk_term_measure(p->term, own, count, distances);
+        for (size_t i = 0; i < count; i++)
+            out[i] = add_share(out[i], p, distances[i]);
+    }
+}
+
+/* Adds the part's share to each of `sums`. True if it is exact, false if it is a bound. */
+static bool add_part(const part *p, const lk_corpus *base, bool screened, float *sums)
+{
+    g_autofree float *values = screened && p->factor > 0 ? lk_term_bounds(p->term) : NULL;
+    bool exact = !values;
+    if (exact) {
+        values = g_new(float, p->term->corpus->count);
+        lk_term_measure(p->term, NULL, p->term->corpus->count, values);
+    }
+    for (size_t row = 0; row < base->count; row++) {
+        uint32_t own = own_row(p, base, row);
+        sums[row] = own == LK_NO_ROW ? NAN : add_share(sums[row], p, values[own]);
+    }
+    return exact;
+}
+
+void lk_fuse(const lk_term *terms, size_t count, bool screened, lk_ranking *ranking)
+{
+    const lk_corpus *base = ranking->corpus;
+    double total_weight = 0;
+    for (size_t i = 0; i < count; i++)
+        total_weight += fabsf(terms[i].weight);
+
+    g_autofree part *parts = g_new(part, count);
+    g_autofree float *sums = g_new0(float, base->count);
+    bool exact = true;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = standardise(&terms[i], total_weight);
+        exact &= add_part(&parts[i], base, screened && ranking->limit < base->count / 4, sums);
+    }
+    if (exact)
+        lk_ranking_offer(ranking, NULL, sums, base->count);
+    else
+        lk_ranking_refine(ranking, sums, measure_blend, &(blend){base, parts, count});
+}

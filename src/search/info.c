@@ -1,0 +1,93 @@
+/* lk_get_info: what an index holds. */
+#include "base/arena.h"
+#include "base/path.h"
+#include "feature/method.h"
+#include "kernel/isa.h"
+#include "store/column.h"
+#include "store/files.h"
+#include "store/folders.h"
+#include "store/index.h"
+#include "store/schema.h"
+
+static const char *const *copy_list(lk_info *info, char **texts)
+{
+    const char **copy = lk_arena_keep(info, g_new0(const char *, g_strv_length(texts) + 1));
+    for (size_t i = 0; texts[i]; i++)
+        copy[i] = lk_arena_copy(info, texts[i]);
+    return copy;
+}
+
+static void add_folders(lk_info *info, lk_db *db)
+{
+    g_autoptr(GPtrArray) folders = lk_folders_load(db);
+    lk_folder_info *list = lk_arena_keep(info, g_new(lk_folder_info, folders->len));
+    for (guint i = 0; i < folders->len; i++) {
+        const lk_folder *folder = folders->pdata[i];
+        list[i] = (lk_folder_info){
+            .path = lk_arena_copy(info, lk_path_shown(folder->path)),
+            .files = (size_t)lk_run(db,
+                                    "SELECT count(*) FROM (SELECT DISTINCT item, device, inode"
+                                    " FROM file WHERE folder = ? AND state <= 1)",
+                                    lk_int(folder->id)),
+            .offline = folder->offline,
+            .excludes = copy_list(info, folder->excludes),
+        };
+        info->files += list[i].files;
+    }
+    info->folders = list;
+    info->folder_count = folders->len;
+}
+
+static void add_methods(lk_info *info, lk_db *db)
+{
+    g_autoptr(GPtrArray) methods = lk_methods_load(db);
+    lk_method_info *list = lk_arena_keep(info, g_new(lk_method_info, methods->len));
+    for (guint i = 0; i < methods->len; i++) {
+        const lk_stored_method *stored = methods->pdata[i];
+        const lk_method *method = lk_method_find(stored->name, NULL);
+        list[i] = (lk_method_info){
+            .name = lk_arena_copy(info, stored->name),
+            .version = stored->version,
+            .dimensions = stored->traits & LK_VECTOR ? stored->size / sizeof(float) : 0,
+            .items = lk_method_count(db, stored),
+            .current = !method || method->version == stored->version,
+        };
+    }
+    info->methods = list;
+    info->method_count = methods->len;
+}
+
+static size_t count_files(lk_db *db, lk_file_state state)
+{
+    return (size_t)lk_run(db, "SELECT count(*) FROM file WHERE state = ?", lk_int(state));
+}
+
+lk_info *lk_get_info(lk_index *index, lk_error *error)
+{
+    g_autoptr(lk_db) db = lk_index_snapshot(index, error);
+    if (!db)
+        return NULL;
+    lk_info *info = lk_arena_new(sizeof *info);
+    *info = (lk_info){
+        .directory = lk_arena_copy(info, index->directory),
+        .format = LK_FORMAT,
+        .kernels = lk_isa_name(lk_isa()),
+        .items = (size_t)lk_run(db, "SELECT count(*) FROM item WHERE names > 0"),
+        .offline = count_files(db, LK_FILE_OFFLINE),
+        .missing = count_files(db, LK_FILE_MISSING),
+        .skipped = count_files(db, LK_FILE_SKIPPED),
+        .catalog_bytes =
+            (uint64_t)(lk_run(db, "PRAGMA page_count") * lk_run(db, "PRAGMA page_size")),
+        .cache_bytes = lk_cache_size(db),
+    };
+    add_folders(info, db);
+    add_methods(info, db);
+    if (!lk_db_ok(db, error))
+        g_clear_pointer(&info, lk_info_free);
+    return info;
+}
+
+void lk_info_free(lk_info *info)
+{
+    lk_arena_free(info);
+}

@@ -1,0 +1,176 @@
+#include "search/plan.h"
+
+#include "base/choice.h"
+#include "feature/method.h"
+#include "search/fusion.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_LIMIT = 20,
+    MOST_TERMS = 32,
+};
+
+static const lk_route *find_route(const char *name, lk_error *error)
+{
+    return name ? lk_choose(lk_route_at, "route", name, error) : (const void *)lk_route_at(0);
+}
+
+bool lk_plan_check(const lk_search_options *options, lk_error *error)
+{
+    if (options->bounded && !(options->within >= 0))
+        return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
+    return find_route(options->route, error) &&
+           (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
+}
+
+static const lk_stored_method *default_method(const lk_view *view, lk_error *error)
+{
+    for (size_t n = 0; lk_method_at(n); n++) {
+        const lk_stored_method *stored = lk_methods_named(view->methods, lk_method_at(n)->name);
+        if (stored)
+            return stored;
+    }
+    if (!view->methods->len)
+        lk_set_error(error, LK_ERROR_NOT_FOUND, "the index is empty; run 'likeness index FOLDER'");
+    return view->methods->len ? view->methods->pdata[0] : NULL;
+}
+
+static const lk_stored_method *find_method(const lk_view *view, const char *name, lk_error *error)
+{
+    const lk_stored_method *stored = lk_methods_named(view->methods, name);
+    const lk_method *method = lk_method_find(name, error);
+    if (method && !stored)
+        lk_set_error(
+            error, LK_ERROR_NOT_FOUND,
+            "the index does not have the method %s; add it with 'likeness index --method %s'",
+            method->choice.name, method->choice.name);
+    if (method && stored && (int)method->kind == stored->kind &&
+        method->version != stored->version) {
+        lk_set_error(error, LK_ERROR_VERSION,
+                     "the index has another version of the method %s; run 'likeness index' to "
+                     "recompute it",
+                     stored->name);
+        return NULL;
+    }
+    return stored;
+}
+
+/* Reads "name" or "weight*name". */
+static const char *split_weight(char *text, float *weight, lk_error *error)
+{
+    char *star = strchr(text, '*'), *end;
+    *weight = 1;
+    if (!star)
+        return g_strstrip(text);
+    *star = '\0';
+    double number = g_ascii_strtod(g_strstrip(text), &end);
+    if (*end || !(number >= 1e-9 && number <= 1e9)) {
+        lk_set_error(error, LK_ERROR_USAGE,
+                     "'%s' is not a weight; write a positive number, as in 2*moments+gabor", text);
+        return NULL;
+    }
+    *weight = (float)number;
+    return g_strstrip(star + 1);
+}
+
+static void append_name(char **list, const char *name)
+{
+    g_autofree char *before = *list;
+    *list = before ? g_strconcat(before, "+", name, NULL) : g_strdup(name);
+}
+
+static bool add_term(lk_plan *plan, char *text, lk_error *error)
+{
+    lk_term term = {0};
+    const char *name = split_weight(text, &term.weight, error);
+    const lk_stored_method *method = name ? find_method(plan->view, name, error) : NULL;
+    if (!method)
+        return false;
+    term.metric = lk_metric_find(plan->options.metric ? plan->options.metric : method->metric,
+                                 method->name, method->traits, error);
+    if (!term.metric)
+        return false;
+    term.corpus = lk_corpus_new(plan->view, method);
+    plan->terms[plan->count++] = term;
+
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *weighted = g_strconcat(
+        g_ascii_formatd(number, sizeof number, "%g", term.weight), "*", method->name, NULL);
+    append_name(&plan->method, term.weight == 1 ? method->name : weighted);
+    if (!plan->metric || strcmp(plan->metric, term.metric->choice.name) != 0)
+        append_name(&plan->metric, term.metric->choice.name);
+    return true;
+}
+
+static bool add_terms(lk_plan *plan, lk_error *error)
+{
+    const char *methods = plan->options.method;
+    const lk_stored_method *usual = methods ? NULL : default_method(plan->view, error);
+    if (!methods && !usual)
+        return false;
+    g_auto(GStrv) texts = g_strsplit(usual ? usual->name : *methods ? methods : " ", "+", -1);
+    if (g_strv_length(texts) > MOST_TERMS)
+        return lk_fail(error, LK_ERROR_LIMIT, "at most %d methods can be fused", MOST_TERMS);
+    plan->terms = g_new(lk_term, g_strv_length(texts));
+    for (char **text = texts; *text; text++)
+        if (!add_term(plan, *text, error))
+            return false;
+    return true;
+}
+
+static bool check_route(const lk_plan *plan, lk_error *error)
+{
+    if (plan->count == 1)
+        return !plan->route->suits || plan->route->suits(plan->terms, error);
+    if (plan->options.bounded)
+        return lk_fail(error, LK_ERROR_USAGE, "fused methods give no distance to search within");
+    return plan->route == &lk_route_auto || plan->route == &lk_route_scan ||
+           lk_fail(error, LK_ERROR_USAGE, "the route %s takes one method; fuse by auto or scan",
+                   plan->route->choice.name);
+}
+
+lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error)
+{
+    if (!lk_view_ok(view, error) || !lk_plan_check(options, error))
+        return NULL;
+    g_autoptr(lk_plan) plan = g_new(lk_plan, 1);
+    *plan = (lk_plan){.view = view, .options = *options, .route = find_route(options->route, NULL)};
+    if (!plan->options.limit)
+        plan->options.limit = DEFAULT_LIMIT;
+    bool ready = add_terms(plan, error) && check_route(plan, error) && lk_view_ok(view, error);
+    return ready ? g_steal_pointer(&plan) : NULL;
+}
+
+void lk_plan_free(lk_plan *plan)
+{
+    if (!plan)
+        return;
+    for (size_t i = 0; i < plan->count; i++)
+        lk_corpus_free(plan->terms[i].corpus);
+    g_free(plan->terms);
+    g_free(plan->method);
+    g_free(plan->metric);
+    g_free(plan);
+}
+
+lk_ranking lk_plan_rank(const lk_plan *plan, const lk_descriptor *queries, int64_t except,
+                        unsigned threads)
+{
+    const lk_search_options *options = &plan->options;
+    lk_ranking ranking =
+        lk_ranking_start(plan->terms->corpus, options->limit,
+                         options->bounded ? (float)options->within : INFINITY, except);
+    lk_term terms[MOST_TERMS];
+    for (size_t i = 0; i < plan->count; i++) {
+        terms[i] = plan->terms[i];
+        terms[i].query = queries[i];
+        terms[i].threads = threads;
+    }
+    if (plan->count == 1)
+        plan->route->run(terms, options, &ranking);
+    else
+        lk_fuse(terms, plan->count, plan->route != &lk_route_scan, &ranking);
+    lk_ranking_settle(&ranking);
+    return ranking;
+}

@@ -1,0 +1,93 @@
+#include "search/ranking.h"
+
+#include <math.h>
+
+enum {
+    SMALLEST_BATCH = 4,
+    FIRST_ROUND = 64,
+};
+
+lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, int64_t except)
+{
+    return (lk_ranking){.corpus = corpus,
+                        .limit = CLAMP(limit, 1, corpus->count + 1),
+                        .except = except,
+                        .ceiling = within,
+                        .picks = g_array_new(FALSE, FALSE, sizeof(lk_pick))};
+}
+
+void lk_ranking_clear(lk_ranking *ranking)
+{
+    g_clear_pointer(&ranking->picks, g_array_unref);
+}
+
+void lk_ranking_settle(lk_ranking *ranking)
+{
+    lk_pick *picks = (void *)ranking->picks->data;
+    size_t count = ranking->picks->len;
+    if (count > ranking->settled)
+        lk_sort_picks(picks, count);
+    if (count >= ranking->limit) {
+        ranking->ceiling = picks[ranking->limit - 1].value;
+        while (picks[count - 1].value > ranking->ceiling)
+            count--;
+    }
+    ranking->settled = g_array_set_size(ranking->picks, (guint)count)->len;
+}
+
+void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *distances,
+                      size_t count)
+{
+    ranking->examined += count;
+    for (size_t i = 0; i < count; i++) {
+        lk_pick pick = {distances[i], rows ? rows[i] : (uint32_t)i};
+        if (!(pick.value <= ranking->ceiling) || !lk_ranking_admits(ranking, pick.row))
+            continue;
+        g_array_append_val(ranking->picks, pick);
+        if (ranking->picks->len >= 2 * MAX(ranking->limit, ranking->settled) + FIRST_ROUND)
+            lk_ranking_settle(ranking);
+    }
+}
+
+/* Measures the candidates in batches, between which the ceiling falls. False once the next bound is
+ * above it. */
+static bool refine_round(lk_ranking *ranking, const lk_pick *next, size_t count,
+                         lk_measure_fn measure, const void *context)
+{
+    g_autofree uint32_t *rows = g_new(uint32_t, count);
+    g_autofree float *distances = g_new(float, count);
+    for (size_t done = 0, size; done < count; done += size) {
+        size_t batch = MAX(SMALLEST_BATCH, MAX(ranking->limit, ranking->settled) / 4);
+        for (size = 0; size < MIN(batch, count - done); size++) {
+            if (next[done + size].value > ranking->ceiling)
+                break;
+            rows[size] = next[done + size].row;
+        }
+        if (!size)
+            return false;
+        measure(context, rows, size, distances);
+        lk_ranking_offer(ranking, rows, distances, size);
+        lk_ranking_settle(ranking);
+    }
+    return true;
+}
+
+void lk_ranking_refine(lk_ranking *ranking, float *bounds, lk_measure_fn measure,
+                       const void *context)
+{
+    size_t count = ranking->corpus->count;
+    for (size_t row = 0; ranking->corpus->view->hidden && row < count; row++)
+        if (!lk_ranking_admits(ranking, row))
+            bounds[row] = NAN;
+
+    /* Sorting all the bounds would cost more than the few that are needed, so rounds take ever more
+     * of the least. */
+    for (size_t want = 2 * ranking->limit + FIRST_ROUND;; want *= 8) {
+        g_autofree lk_pick *next = g_new(lk_pick, MIN(want, count));
+        size_t found = lk_select_least(bounds, count, want, ranking->ceiling, next);
+        if (!refine_round(ranking, next, found, measure, context) || found < want)
+            return;
+        for (size_t i = 0; i < found; i++)
+            bounds[next[i].row] = NAN;
+    }
+}

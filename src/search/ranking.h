@@ -1,0 +1,42 @@
+/* The best rows of a corpus so far. Rows that tie with the last are all kept, for names to decide
+ * between. */
+#pragma once
+
+#include "base/select.h"
+#include "search/corpus.h"
+
+typedef struct {
+    const lk_corpus *corpus;
+    size_t limit;
+    int64_t except; /* an item to leave out, or 0 */
+    float ceiling;  /* nothing farther can get in */
+    GArray *picks;  /* lk_pick; best first after lk_ranking_settle */
+    size_t settled; /* how many there were then */
+    size_t examined;
+} lk_ranking;
+
+lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, int64_t except);
+void lk_ranking_clear(lk_ranking *ranking);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_ranking, lk_ranking_clear)
+
+/* Whether the row may be a result at all. */
+static inline bool lk_ranking_admits(const lk_ranking *ranking, size_t row)
+{
+    int64_t item = ranking->corpus->keys[row].item;
+    return item != ranking->except && lk_view_shows(ranking->corpus->view, item);
+}
+
+/* Offers the full distances of `rows`, or of all if it is NULL, and counts them as examined. No row
+ * may be offered twice. */
+void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *distances,
+                      size_t count);
+
+/* Sorts the picks, drops those past the limit, and lowers the ceiling. */
+void lk_ranking_settle(lk_ranking *ranking);
+
+typedef void (*lk_measure_fn)(const void *context, const uint32_t *rows, size_t count, float *out);
+
+/* Given a value for each row that its distance cannot fall below, measures rows by rising bound
+ * until no other can get in. A NaN leaves its row out. Spoils `bounds`. */
+void lk_ranking_refine(lk_ranking *ranking, float *bounds, lk_measure_fn measure,
+                       const void *context);

@@ -1,0 +1,22 @@
+/* A route is a way to find the rows nearest a query. Each is one file, and one line below. */
+#pragma once
+
+#include "search/term.h"
+
+typedef struct {
+    lk_choice choice;
+    /* Optional: fails, saying why, if the route cannot serve this corpus and metric. */
+    bool (*suits)(const lk_term *term, lk_error *error);
+    /* Offers the ranking every row that should be in it. */
+    void (*run)(const lk_term *term, const lk_search_options *options, lk_ranking *ranking);
+} lk_route;
+
+/* The first is the default. */
+#define LK_EACH_ROUTE(X) \
+    X(auto)              \
+    X(scan)
+
+#define LK_DECLARE_ROUTE(name) extern const lk_route lk_route_##name;
+LK_EACH_ROUTE(LK_DECLARE_ROUTE)
+
+const lk_choice *lk_route_at(size_t n);

@@ -1,0 +1,104 @@
+/* lk_search and lk_search_many. One query spreads its work over the threads; many take one each. */
+#include "base/pool.h"
+#include "search/results.h"
+#include "store/index.h"
+
+enum {
+    QUERIES_A_THREAD = 64, /* in one round */
+    HITS_A_ROUND = 1 << 20,
+};
+
+static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_query *query,
+                                unsigned threads, lk_error *error)
+{
+    if (!query || !query->example) {
+        lk_set_error(error, LK_ERROR_USAGE, "the query has no example");
+        return NULL;
+    }
+    g_auto(lk_example_file) example = {0};
+    if (!lk_example_read(plan, bench, query->example, &example, error))
+        return NULL;
+    g_auto(lk_ranking) ranking = lk_plan_rank(plan, (const void *)example.descriptors->data,
+                                              lk_example_sole_item(&example, plan->view), threads);
+    g_autoptr(lk_results) results = lk_results_new(plan, &ranking, &example);
+    return lk_view_ok(plan->view, error) ? g_steal_pointer(&results) : NULL;
+}
+
+static lk_view *open_view(const lk_index *index, const lk_search_options *options, lk_error *error)
+{
+    lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
+    return db ? lk_view_new(db, options) : NULL;
+}
+
+lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,
+                      lk_error *error)
+{
+    lk_search_options given = options ? *options : (lk_search_options){0};
+    g_autoptr(lk_view) view = open_view(index, &given, error);
+    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &given, error) : NULL;
+    g_auto(lk_bench) bench = {0};
+    return plan ? answer_query(plan, &bench, query, index->threads, error) : NULL;
+}
+
+typedef struct {
+    lk_results *results;
+    lk_error failure;
+} reply;
+
+typedef struct {
+    const lk_plan *plan;
+    const lk_query *queries; /* of this round */
+    reply *replies;
+    lk_bench *benches;
+    unsigned threads_each;
+} batch;
+
+static bool reply_to(size_t task, unsigned worker, void *context)
+{
+    batch *b = context;
+    reply *r = &b->replies[task];
+    r->results =
+        answer_query(b->plan, &b->benches[worker], &b->queries[task], b->threads_each, &r->failure);
+    return true;
+}
+
+/* Frees the replies, delivered or not. */
+static bool deliver(const batch *b, size_t first, size_t count, lk_answer_fn answer, void *context,
+                    lk_error *error)
+{
+    bool going = lk_view_ok(b->plan->view, error);
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(lk_results) results = b->replies[i].results;
+        going = going &&
+                (answer(first + i, results, results ? NULL : &b->replies[i].failure, context) ||
+                 lk_fail(error, LK_ERROR_CANCELLED, "stopped while searching"));
+    }
+    return going;
+}
+
+bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
+                    const lk_search_options *options, lk_answer_fn answer, void *context,
+                    lk_error *error)
+{
+    lk_search_options given = options ? *options : (lk_search_options){0};
+    g_autoptr(lk_view) view = open_view(index, &given, error);
+    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &given, error) : NULL;
+    if (!plan)
+        return false;
+
+    unsigned threads = index->threads;
+    size_t round =
+        threads * CLAMP(HITS_A_ROUND / threads / plan->options.limit, 1, QUERIES_A_THREAD);
+    g_autofree reply *replies = g_new(reply, MIN(round, count));
+    g_autofree lk_bench *benches = g_new0(lk_bench, threads);
+    bool going = true;
+    for (size_t first = 0; going && first < count; first += round) {
+        size_t size = MIN(round, count - first);
+        batch b = {plan, queries + first, replies, benches, MAX(1, threads / size)};
+        lk_parallel(threads, size, reply_to, &b);
+        going = deliver(&b, first, size, answer, context, error);
+    }
+    for (unsigned i = 0; i < threads; i++)
+        lk_bench_clear(&benches[i]);
+    return going;
+}

@@ -1,0 +1,22 @@
+/* One query descriptor, and how to compare it with the rows of a corpus. */
+#pragma once
+
+#include "search/ranking.h"
+
+typedef struct {
+    lk_corpus *corpus;
+    const lk_metric *metric;
+    lk_descriptor query;
+    float weight;     /* among the terms that are fused */
+    unsigned threads; /* that this one query may use */
+} lk_term;
+
+/* An lk_measure_fn whose context is an lk_term. */
+void lk_term_measure(const void *term, const uint32_t *rows, size_t count, float *out);
+
+/* Measures `rows`, or all if it is NULL, and offers them to the ranking. */
+void lk_term_examine(const lk_term *term, const uint32_t *rows, size_t count, lk_ranking *ranking);
+
+/* For each row a value that its distance cannot fall below, from the cache's 8-bit codes. NULL if
+ * the metric has no such bound. */
+float *lk_term_bounds(const lk_term *term);

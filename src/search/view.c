@@ -1,0 +1,52 @@
+#include "search/view.h"
+
+#include "base/path.h"
+#include "store/files.h"
+
+static char *known_folder(lk_db *db, const char *folder)
+{
+    char *known = lk_files_known_as(db, folder);
+    return known ? known : lk_path_resolve(folder);
+}
+
+lk_view *lk_view_new(lk_db *db, const lk_search_options *options)
+{
+    lk_view *view = g_new0(lk_view, 1);
+    g_rec_mutex_init(&view->lock);
+    view->db = db;
+    view->methods = lk_methods_load(db);
+    view->filter.folder = options->folder ? known_folder(db, options->folder) : NULL;
+    view->hidden = lk_items_hidden(db, &view->filter, &view->hidden_count);
+    view->names = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lk_names_free);
+    return view;
+}
+
+void lk_view_free(lk_view *view)
+{
+    if (!view)
+        return;
+    g_hash_table_unref(view->names);
+    g_free(view->hidden);
+    g_free((char *)view->filter.folder);
+    g_ptr_array_unref(view->methods);
+    lk_db_close(view->db);
+    g_rec_mutex_clear(&view->lock);
+    g_free(view);
+}
+
+const lk_name *lk_view_names(lk_view *view, int64_t item)
+{
+    LK_HOLD(view);
+    lk_name *names = g_hash_table_lookup(view->names, GSIZE_TO_POINTER(item));
+    if (!names) {
+        names = lk_names_of(view->db, item, &view->filter);
+        g_hash_table_insert(view->names, GSIZE_TO_POINTER(item), names);
+    }
+    return names;
+}
+
+bool lk_view_ok(lk_view *view, lk_error *error)
+{
+    LK_HOLD(view);
+    return lk_db_ok(view->db, error);
+}
