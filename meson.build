@@ -43,8 +43,7 @@ executable(
   cli_sources,
   dependencies: [likeness, glib, maths],
   include_directories: cli_include,
-  build_by_default: false,
 )
-executable('example-search', 'examples/search.c', dependencies: likeness, build_by_default: false)
+executable('example-search', 'examples/search.c', dependencies: likeness)
 subdir('tests')
 subdir('bench')

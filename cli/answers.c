@@ -1,5 +1,7 @@
 #include "answers.h"
 
+#include <math.h>
+
 #include "command.h"
 #include "json.h"
 #include "output.h"
@@ -13,7 +15,8 @@ static void add_hit(lk_json *json, const lk_hit *hit)
     lk_json_open(json, NULL, '{');
     lk_json_name(json, "name", hit->name);
     lk_json_number(json, "score", hit->score);
-    lk_json_number(json, "distance", hit->distance);
+    if (!isnan(hit->distance))
+        lk_json_number(json, "distance", hit->distance);
     if (hit->offline)
         lk_json_bool(json, "offline", true);
     lk_json_close(json, '}');
