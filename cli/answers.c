@@ -1,7 +1,5 @@
 #include "answers.h"
 
-#include <math.h>
-
 #include "command.h"
 #include "json.h"
 #include "output.h"
@@ -9,6 +7,8 @@
 #include "terminal/terminal.h"
 #include "terminal/text.h"
 #include "terminal/thumbnails.h"
+
+#include <math.h>
 
 static void add_hit(lk_json *json, const lk_hit *hit)
 {
@@ -61,11 +61,12 @@ static void print_table(const lk_answer_printer *printer, const lk_results *resu
     if (!results->count)
         return;
     g_autoptr(lk_columns) table = lk_columns_new("rrl");
-    lk_columns_heading(table, (const char *[]){"#", "distance", "file"});
+    bool by_score = results->count && isnan(results->hits->distance);
+    lk_columns_heading(table, (const char *[]){"#", by_score ? "score" : "distance", "file"});
     for (size_t n = 0; n < results->count; n++) {
         const lk_hit *hit = &results->hits[n];
         lk_columns_add(table, "%zu", n + 1);
-        lk_columns_add(table, "%.4f", hit->distance);
+        lk_columns_add(table, "%.4f", by_score ? hit->score : hit->distance);
         lk_columns_add(table, "%s%s", hit->name, hit->offline ? "  (offline)" : "");
     }
     lk_columns_print(table);

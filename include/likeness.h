@@ -89,7 +89,7 @@ void lk_close(lk_index *index);
 typedef struct {
     /* Folders or files to add or refresh. Default: every one the index knows. */
     const char *const *paths;
-    /* "a,b": the methods to compute from now on, or "all". Those already computed stay.
+    /* "a,b": methods to compute, besides those that the index has already; or "all".
      * Default: as last time, which at first is all. */
     const char *methods;
     /* Globs to leave out, matched against a name, or against the path below the folder when they
