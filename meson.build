@@ -35,8 +35,17 @@ endif
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 xxhash = dependency('libxxhash')
 
+decoder_folder = get_option('prefix') / get_option('libexecdir')
+
 subdir('src')
 subdir('decoder')
+decoder = executable(
+  'likeness-decoder',
+  decoder_sources,
+  dependencies: [likeness_internal, decoder_libraries],
+  install: true,
+  install_dir: decoder_folder,
+)
 subdir('cli')
 executable(
   'likeness',

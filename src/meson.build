@@ -8,7 +8,10 @@ endforeach
 core = static_library(
   'likeness',
   sources,
-  c_args: '-DLK_VERSION="@0@"'.format(meson.project_version()),
+  c_args: [
+    '-DLK_VERSION="@0@"'.format(meson.project_version()),
+    '-DLK_DECODER="@0@"'.format(decoder_folder / 'likeness-decoder'),
+  ],
   dependencies: libraries,
   link_whole: kernels,
   include_directories: internal,

@@ -1,6 +1,6 @@
 #include "media/develop.h"
 
-#include <string.h>
+#include "media/orientation.h"
 
 enum {
     NEAR_WHITE = 224,
@@ -44,47 +44,6 @@ static void flatten(uint8_t *rgb, const uint8_t *alpha, size_t count)
             *rgb = (uint8_t)((*rgb * alpha[i] + backdrop * (255 - alpha[i]) + 127) / 255);
 }
 
-static bool is_sideways(int orientation)
-{
-    return orientation >= 5 && orientation <= 8;
-}
-
-lk_size lk_size_upright(lk_size size, int orientation)
-{
-    return is_sideways(orientation) ? (lk_size){size.height, size.width} : size;
-}
-
-/* Each orientation is a corner of the stored pixels to start from, and an axis to follow first. */
-static lk_image *turn_upright(const uint8_t *rgb, lk_size stored, int orientation)
-{
-    ptrdiff_t across = 3, down = 3 * (ptrdiff_t)stored.width;
-    if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8) {
-        rgb += (stored.width - 1) * across;
-        across = -across;
-    }
-    if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
-        rgb += (stored.height - 1) * down;
-        down = -down;
-    }
-    ptrdiff_t x_step = is_sideways(orientation) ? down : across;
-    ptrdiff_t y_step = is_sideways(orientation) ? across : down;
-
-    lk_size size = lk_size_upright(stored, orientation);
-    lk_image *image = lk_image_new(size.width, size.height);
-    uint8_t *out = image->pixels;
-    for (int y = 0; y < size.height; y++)
-        for (int x = 0; x < size.width; x++, out += 3)
-            memcpy(out, rgb + y * y_step + x * x_step, 3);
-    return image;
-}
-
-lk_image *lk_raster_to_image(lk_raster *raster)
-{
-    lk_size size = raster->layout.size;
-    lk_image image = {size.width, size.height, g_steal_pointer(&raster->pixels)};
-    return g_memdup2(&image, sizeof image);
-}
-
 lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles)
 {
     const lk_layout *layout = &raster->layout;
@@ -93,7 +52,5 @@ lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles)
     lk_raster_to_srgb(raster, profiles);
     if (alpha)
         flatten(raster->pixels, alpha, lk_area(layout->size));
-    if (layout->orientation >= 2 && layout->orientation <= 8)
-        return turn_upright(raster->pixels, layout->size, layout->orientation);
-    return lk_raster_to_image(raster);
+    return lk_raster_upright(raster);
 }

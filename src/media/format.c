@@ -21,28 +21,24 @@ static const struct {
                               ".pef.raf.rw2.rwl.sr2.srf.srw."},
 };
 
-#define SIGNATURE(format, offset, text) {text, sizeof(text) - 1, offset, LK_FORMAT_##format}
+#define SIGNATURE(format, offset, text)                    \
+    {                                                      \
+        text, sizeof(text) - 1, offset, LK_FORMAT_##format \
+    }
 
 static const struct {
     const char *bytes;
     size_t size, offset;
     lk_format format;
 } signatures[] = {
-    SIGNATURE(JPEG, 0, "\xff\xd8\xff"),
-    SIGNATURE(PNG, 0, "\x89PNG\r\n\x1a\n"),
-    SIGNATURE(WEBP, 8, "WEBPVP8"),
-    SIGNATURE(GIF, 0, "GIF87a"),
-    SIGNATURE(GIF, 0, "GIF89a"),
-    SIGNATURE(TIFF, 0, "II*\0"),
-    SIGNATURE(TIFF, 0, "MM\0*"),
-    SIGNATURE(TIFF, 0, "II+\0"),
-    SIGNATURE(TIFF, 0, "MM\0+"),
-    SIGNATURE(JXL, 0, "\xff\x0a"),
-    SIGNATURE(JXL, 4, "JXL \r\n\x87\n"),
-    SIGNATURE(RAW, 0, "FUJIFILMCCD"),
+    SIGNATURE(JPEG, 0, "\xff\xd8\xff"),  SIGNATURE(PNG, 0, "\x89PNG\r\n\x1a\n"),
+    SIGNATURE(WEBP, 8, "WEBPVP8"),       SIGNATURE(GIF, 0, "GIF87a"),
+    SIGNATURE(GIF, 0, "GIF89a"),         SIGNATURE(TIFF, 0, "II*\0"),
+    SIGNATURE(TIFF, 0, "MM\0*"),         SIGNATURE(TIFF, 0, "II+\0"),
+    SIGNATURE(TIFF, 0, "MM\0+"),         SIGNATURE(JXL, 0, "\xff\x0a"),
+    SIGNATURE(JXL, 4, "JXL \r\n\x87\n"), SIGNATURE(RAW, 0, "FUJIFILMCCD"),
     SIGNATURE(RAW, 0, "IIRO\x08\0"), /* Olympus */
-    SIGNATURE(RAW, 0, "IIRS\x08\0"),
-    SIGNATURE(RAW, 0, "MMOR\0\0"),
+    SIGNATURE(RAW, 0, "IIRS\x08\0"),     SIGNATURE(RAW, 0, "MMOR\0\0"),
     SIGNATURE(RAW, 0, "IIU\0"),    /* Panasonic */
     SIGNATURE(RAW, 0, "\0MRM"),    /* Minolta */
     SIGNATURE(RAW, 6, "HEAPCCDR"), /* Canon CRW */

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "media/gate.h"
 #include "media/jpeg_trap.h"
+#include "media/orientation.h"
 
-#include <libexif/exif-data.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,27 +24,11 @@ typedef struct {
     int scans, max_scans;
 } decoding;
 
-static int exif_orientation(const uint8_t *bytes, unsigned size)
-{
-    ExifData *exif = exif_data_new();
-    exif_data_unset_option(exif, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-    exif_data_load_data(exif, bytes, size);
-    const ExifEntry *tag = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    ExifByteOrder order = exif_data_get_byte_order(exif);
-    int orientation = 0;
-    if (tag && tag->format == EXIF_FORMAT_SHORT && tag->size >= 2)
-        orientation = exif_get_short(tag->data, order);
-    else if (tag && tag->format == EXIF_FORMAT_LONG && tag->size >= 4)
-        orientation = (int)exif_get_long(tag->data, order);
-    exif_data_unref(exif);
-    return orientation;
-}
-
 static int find_orientation(j_decompress_ptr jpeg)
 {
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
         if (marker->data_length > 6 && memcmp(marker->data, "Exif\0", 5) == 0)
-            return exif_orientation(marker->data, marker->data_length);
+            return lk_exif_orientation(marker->data, marker->data_length);
     return 0;
 }
 

@@ -2,6 +2,7 @@ sources += files(
   'develop.c',
   'format.c',
   'gate.c',
+  'helper.c',
   'jpeg.c',
   'jpeg_dc.c',
   'jpeg_dc_header.c',
@@ -9,9 +10,11 @@ sources += files(
   'jpeg_dc_stream.c',
   'jpeg_dc_tables.c',
   'jpeg_trap.c',
+  'orientation.c',
   'preview.c',
   'raster.c',
   'reader.c',
   'srgb.c',
+  'wire.c',
 )
 libraries += [dependency('lcms2'), dependency('libexif'), dependency('libjpeg')]

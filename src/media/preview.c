@@ -2,9 +2,9 @@
 #include "media/preview.h"
 
 #include "base/error.h"
-#include "media/develop.h"
 #include "media/jpeg.h"
 #include "media/jpeg_trap.h"
+#include "media/orientation.h"
 
 #include <stdlib.h>
 
@@ -64,5 +64,5 @@ lk_image *lk_preview_decode(const void *bytes, size_t size, int width, int heigh
         return NULL;
     }
     lk_raster_fit(&raster, box);
-    return lk_raster_to_image(&raster);
+    return lk_raster_upright(&raster);
 }

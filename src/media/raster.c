@@ -25,7 +25,7 @@ void lk_resize(const lk_resampling *job)
 void lk_raster_fit(lk_raster *raster, lk_size box)
 {
     lk_layout *layout = &raster->layout;
-    lk_size size = lk_size_within(layout->original, box);
+    lk_size size = lk_size_within(layout->shrink ? layout->original : layout->size, box);
     if (size.width == layout->size.width && size.height == layout->size.height)
         return;
     int channels = lk_channels(layout);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     lk_size original; /* as stored, before any turn */
     lk_size size;
-    int shrink; /* a pixel spans this many of the original each way; 0 if resized to fit */
+    int shrink; /* a pixel spans this many of the original each way; 0 if resized freely */
     lk_colours colours;
     int alpha;       /* 1 if a last channel holds opacity, by which the others are multiplied */
     int orientation; /* as in EXIF; anything outside 2 to 8 means upright */
@@ -58,7 +58,7 @@ static inline void lk_layout_shrink(lk_layout *layout, int shrink)
 /* The same shape, shrunk if need be to fit `box`, and never under a pixel. */
 lk_size lk_size_within(lk_size size, lk_size box);
 
-/* Resizes the raster to what its original would be within `box`. */
+/* Shrinks the raster if need be to fit `box`. */
 void lk_raster_fit(lk_raster *raster, lk_size box);
 
 /* Runs the resize kernel with scratch space of its own. */

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "media/develop.h"
 #include "media/format.h"
+#include "media/helper.h"
 #include "media/jpeg.h"
+#include "media/orientation.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +30,7 @@ struct lk_reader {
     bool held;
     XXH3_state_t *hasher;
     lk_dc_reader *dc;
+    lk_helper helper;
     lk_profiles *profiles;
     lk_raster raster;
     lk_image *image;
@@ -54,6 +57,7 @@ void lk_reader_free(lk_reader *reader)
     if (!reader)
         return;
     forget_file(reader);
+    lk_helper_stop(&reader->helper);
     lk_dc_reader_free(reader->dc);
     lk_profiles_free(reader->profiles);
     XXH3_freeState(reader->hasher);
@@ -140,18 +144,31 @@ bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk
     return recognise(reader, path, error) && read_and_hash(reader, &content->hash, error);
 }
 
-static bool decode_jpeg(lk_reader *reader, lk_size box, lk_error *error)
+static bool has_changed(const lk_reader *reader)
 {
-    lk_jpeg_source source = {reader->held ? reader->buffer : NULL, reader->stat.st_size,
-                             reader->file};
-    return lk_jpeg_decode(&source, box, reader->dc, &reader->raster, error);
+    struct stat now;
+    return fstat(fileno(reader->file), &now) != 0 || now.st_size != reader->stat.st_size ||
+           memcmp(&now.st_mtim, &reader->stat.st_mtim, sizeof now.st_mtim) != 0;
+}
+
+static bool decode_raster(lk_reader *reader, int side, lk_error *error)
+{
+    lk_raster *raster = &reader->raster;
+    lk_jpeg_source jpeg = {reader->held ? reader->buffer : NULL, reader->stat.st_size,
+                           reader->file};
+    bool decoded = reader->format == LK_FORMAT_JPEG
+                       ? lk_jpeg_decode(&jpeg, (lk_size){side, side}, reader->dc, raster, error)
+                       : lk_helper_decode(&reader->helper, fileno(reader->file), side,
+                                          &reader->format, raster, error);
+    /* The pixels, or the verdict, must belong to the bytes that were hashed. */
+    return !reader->held && has_changed(reader) ? fail_as_changed(error) : decoded;
 }
 
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
 {
     g_clear_pointer(&reader->image, lk_image_free);
     lk_raster_clear(&reader->raster);
-    if (!decode_jpeg(reader, (lk_size){LK_WORKING_SIDE, LK_WORKING_SIDE}, error))
+    if (!decode_raster(reader, LK_WORKING_SIDE, error))
         return false;
     const lk_layout *layout = &reader->raster.layout;
     lk_size size = lk_size_upright(layout->original, layout->orientation);
@@ -166,9 +183,19 @@ bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
     return true;
 }
 
+static int64_t modified(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
+}
+
+/* The linker's cache is rewritten whenever a library is installed or upgraded. */
 int64_t lk_reader_edition(void)
 {
-    return EDITION;
+    g_autofree char *program = lk_helper_program();
+    int64_t facts[] = {EDITION, modified(program), modified("/etc/ld.so.cache"),
+                       lk_helper_seconds()};
+    return (int64_t)(XXH3_64bits_withSeed(facts, sizeof facts, g_str_hash(program)) >> 1);
 }
 
 bool lk_named_like_image(const char *path)

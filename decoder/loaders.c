@@ -1,0 +1,124 @@
+/* The formats that libvips reads. Each loader is called by name on bytes whose signature the
+ * library has checked, so libvips never guesses a format and never sees a file's name. */
+#include "job.h"
+#include "media/orientation.h"
+#include "pixels.h"
+
+#include <string.h>
+
+static const struct {
+    const char *title, *operation, *options;
+    int bytes_per_pixel; /* held by a loader that cannot stream */
+} loaders[LK_FORMAT_COUNT] = {
+    [LK_FORMAT_PNG] = {"PNG", "pngload_buffer", "unlimited", 0},
+    [LK_FORMAT_WEBP] = {"WebP", "webpload_buffer", "n=1", 8},
+    [LK_FORMAT_GIF] = {"GIF", "gifload_buffer", "n=1", 8},
+    [LK_FORMAT_TIFF] = {"TIFF", "tiffload_buffer", "n=1", 0},
+    [LK_FORMAT_BMP] = {"BMP", "magickload_buffer", "n=1", 12},
+    [LK_FORMAT_PNM] = {"PNM", "ppmload_source", "", 0},
+    [LK_FORMAT_HEIC] = {"HEIC", "heifload_buffer", "unlimited", 9},
+    [LK_FORMAT_AVIF] = {"AVIF", "heifload_buffer", "unlimited", 9},
+    [LK_FORMAT_JXL] = {"JPEG XL", "jxlload_buffer", "", 24},
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VipsOperation, g_object_unref)
+
+bool start_loaders(const char *program)
+{
+    g_unsetenv("VIPS_BLOCK_UNTRUSTED");            /* it would block BMP, PNM and JPEG XL */
+    g_setenv("VIPS_DISC_THRESHOLD", "100g", TRUE); /* no temporary files */
+    if (VIPS_INIT(program) != 0)
+        return false;
+    vips_cache_set_max(0); /* the next file may be mapped at the same address */
+    vips_concurrency_set(1);
+    return true;
+}
+
+static void set_input(VipsOperation *load, const job *j)
+{
+    if (g_str_has_suffix(loaders[j->format].operation, "_source")) {
+        VipsSource *source = vips_source_new_from_memory(j->bytes, j->size);
+        g_object_set(load, "source", source, NULL);
+        g_object_unref(source);
+    } else {
+        VipsBlob *blob = vips_blob_new(NULL, j->bytes, j->size);
+        g_object_set(load, "buffer", blob, NULL);
+        vips_area_unref(VIPS_AREA(blob));
+    }
+}
+
+/* Reads the header alone. Pixels are decoded when they are asked for. */
+static VipsImage *open_image(const job *j, const char *options)
+{
+    g_autoptr(VipsOperation) load = vips_operation_new(loaders[j->format].operation);
+    set_input(load, j);
+    g_object_set(load, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
+    VipsImage *image = NULL;
+    if (vips_object_set_from_string(VIPS_OBJECT(load), options) == 0 &&
+        vips_object_build(VIPS_OBJECT(load)) == 0)
+        g_object_get(load, "out", &image, NULL);
+    vips_object_unref_outputs(VIPS_OBJECT(load));
+    return image;
+}
+
+/* Whether a HEIF file holds a mirror box, or a rotation box with an angle other than zero. */
+static bool is_turned_by_container(const job *j)
+{
+    const uint8_t *rotation = memmem(j->bytes, j->size - 1, "\0\0\0\x09irot", 8);
+    return (rotation && rotation[8] & 3) || memmem(j->bytes, j->size, "\0\0\0\x09imir", 8);
+}
+
+/* libheif obeys the container and libvips then ignores EXIF, which is right unless EXIF is all
+ * there is. */
+static int orientation_of(VipsImage *image, const job *j)
+{
+    if (j->format != LK_FORMAT_HEIC && j->format != LK_FORMAT_AVIF)
+        return vips_image_get_orientation(image);
+    const void *exif;
+    size_t size;
+    if (!vips_image_get_typeof(image, VIPS_META_EXIF_NAME) || is_turned_by_container(j) ||
+        vips_image_get_blob(image, VIPS_META_EXIF_NAME, &exif, &size) != 0)
+        return 0;
+    return lk_exif_orientation(exif, size);
+}
+
+static uint64_t memory_needed(VipsImage *image, lk_format format, int shrink)
+{
+    uint64_t per_pixel = loaders[format].bytes_per_pixel;
+    if (vips_image_get_typeof(image, "interlaced"))
+        per_pixel += VIPS_IMAGE_SIZEOF_PEL(image);
+    return VIPS_IMAGE_N_PELS(image) * per_pixel + memory_to_read(image, shrink);
+}
+
+static bool decode(job *j)
+{
+    g_autoptr(VipsImage) image = open_image(j, loaders[j->format].options);
+    if (!image)
+        return false;
+    /* Plain averaging aliases, so the last factor of two is left to the resize filter. */
+    int shrink = MAX(1, MAX(image->Xsize, image->Ysize) / 2 / j->side);
+    wait_for_room((lk_size){image->Xsize, image->Ysize}, memory_needed(image, j->format, shrink));
+    j->raster.layout.orientation = orientation_of(image, j);
+    return read_pixels(image, shrink, &j->raster);
+}
+
+/* libvips keeps a line "who: what" for each layer that failed, and the first is the cause. */
+static char *failure_reason(void)
+{
+    g_autofree char *text = g_utf8_make_valid(vips_error_buffer(), -1);
+    text[strcspn(text, "\n")] = '\0';
+    const char *colon = strstr(text, ": ");
+    return g_strdup(colon ? colon + 2 : *text ? text : "no reason given");
+}
+
+bool decode_with_loader(job *j, lk_error *error)
+{
+    const char *title = loaders[j->format].title;
+    if (!vips_type_find("VipsOperation", loaders[j->format].operation))
+        return lk_fail(error, LK_ERROR_INPUT, "the installed libvips cannot read %s", title);
+    vips_error_clear();
+    if (decode(j))
+        return true;
+    g_autofree char *reason = failure_reason();
+    return lk_fail(error, LK_ERROR_INPUT, "damaged or unsupported %s: %s", title, reason);
+}
