@@ -4,23 +4,19 @@
 
 #include "media/jpeg_dc_scan.h"
 
-enum {
-    MID_GREY = 128,
-    /* libjpeg clamps means within this distance of mid grey, and wraps those beyond. */
-    MEAN_RANGE = 512
-};
-
 struct lk_dc_reader {
     lk_dc_tables tables;
     lk_dc_buffer stream, starts, samples;
+    int16_t terms[LK_DC_MOST_SAMPLING * (LK_DC_LONGEST_SIDE / 8 + LK_DC_MOST_SAMPLING)];
 };
 
-/* A file whose blocks have been found. */
+/* A component part-way through being read. */
 typedef struct {
-    lk_dc_header header;
-    lk_dc_stream stream;
-    const uint32_t *starts;
-} located;
+    lk_jpeg_layout layout;
+    const uint32_t *starts; /* that of its first block in the scan */
+    int16_t term;
+    uint8_t *samples;
+} channel;
 
 lk_dc_reader *lk_dc_reader_new(void)
 {
@@ -37,32 +33,32 @@ void lk_dc_reader_free(lk_dc_reader *reader)
     g_free(reader);
 }
 
-/* `starts` is that of the component's first block. False if a mean is out of range. */
-static bool read_plane(const located *file, const lk_dc_component *component,
-                       const lk_dc_code *code, const uint32_t *starts, uint8_t *samples)
+/* Terms count from 0 again at each restart, which may fall anywhere in a row of MCUs. */
+static void read_terms(const lk_dc_header *header, const uint8_t *stream, channel *from, size_t row,
+                       int16_t *terms)
 {
-    const lk_dc_header *header = &file->header;
-    const uint8_t *stream = file->stream.bytes;
-    size_t across = (size_t)component->across, blocks = across * (size_t)component->down;
-    size_t stride = header->mcus_across * across, mcu_blocks = header->mcu_blocks;
-    size_t places[LK_DC_MCU_BLOCKS], until_restart = header->interval_mcus;
-    for (size_t n = 0; n < blocks; n++)
-        places[n] = n / across * stride + n % across;
+    size_t mcu = row * header->mcus_across, end = mcu + header->mcus_across;
+    size_t since_restart = mcu % header->interval_mcus;
+    for (size_t count; mcu < end; mcu += count, since_restart = 0) {
+        count = MIN(header->interval_mcus - since_restart, end - mcu);
+        from->term =
+            lk_jpeg_walk()->terms(&from->layout, stream, from->starts + mcu * header->mcu_blocks,
+                                  count, since_restart ? from->term : 0, terms);
+        terms += count * from->layout.across;
+    }
+}
 
-    int64_t term = 0, quantum = component->quantum;
-    for (size_t row = 0; row < header->mcus_down; row++, samples += stride * (blocks / across))
-        for (size_t x = 0; x < stride; x += across, starts += mcu_blocks) {
-            for (size_t n = 0; n < blocks; n++) {
-                term += lk_dc_difference(code, lk_jpeg_window(stream, starts[n]));
-                int64_t mean = (term * quantum + 4) >> 3;
-                if (mean < -MEAN_RANGE || mean >= MEAN_RANGE)
-                    return false;
-                samples[x + places[n]] = (uint8_t)CLAMP(mean + MID_GREY, 0, UINT8_MAX);
-            }
-            if (--until_restart == 0) {
-                until_restart = header->interval_mcus;
-                term = 0;
-            }
+/* A row of MCUs at a time, so that its bits are in the cache for every component. */
+static bool read_samples(const lk_dc_header *header, const uint8_t *stream, channel *channels,
+                         int16_t *terms)
+{
+    for (size_t row = 0; row < header->mcus_down; row++)
+        for (int n = 0; n < header->component_count; n++) {
+            size_t count = channels[n].layout.stride * channels[n].layout.down;
+            read_terms(header, stream, &channels[n], row, terms);
+            if (!lk_jpeg_walk()->means(terms, count, (int16_t)header->components[n].quantum,
+                                       channels[n].samples + row * count))
+                return false;
         }
     return true;
 }
@@ -79,34 +75,36 @@ static lk_dc_plane describe_plane(const lk_dc_header *header, int n, const uint8
                          .shrink_y = shrink_y};
 }
 
-static bool read_planes(lk_dc_reader *reader, const located *file, lk_dc_image *image)
+static bool read_planes(lk_dc_reader *reader, const lk_dc_header *header, const uint8_t *stream,
+                        const uint32_t *starts, lk_dc_image *image)
 {
-    const lk_dc_header *header = &file->header;
-    const uint32_t *starts = file->starts;
     uint8_t *samples = lk_dc_reserve(&reader->samples, lk_dc_blocks(header));
     if (!samples)
         return false;
     *image = (lk_dc_image){
         .width = header->width, .height = header->height, .components = header->component_count};
+    channel channels[LK_DC_COMPONENTS];
     for (int n = 0; n < header->component_count; n++) {
-        const lk_dc_component *component = &header->components[n];
-        if (!read_plane(file, component, &reader->tables.components[n].dc, starts, samples))
-            return false;
         image->planes[n] = describe_plane(header, n, samples);
-        size_t blocks = (size_t)component->across * (size_t)component->down;
-        starts += blocks;
-        samples += blocks * header->mcus_across * header->mcus_down;
+        lk_jpeg_layout layout = {.code = &reader->tables.components[n]->differences,
+                                 .across = (size_t)header->components[n].across,
+                                 .down = (size_t)header->components[n].down,
+                                 .mcu_blocks = header->mcu_blocks,
+                                 .stride = image->planes[n].stride};
+        channels[n] = (channel){.layout = layout, .starts = starts, .samples = samples};
+        starts += layout.across * layout.down;
+        samples += layout.stride * layout.down * header->mcus_down;
     }
-    return true;
+    return read_samples(header, stream, channels, reader->terms);
 }
 
 bool lk_dc_read(lk_dc_reader *reader, const uint8_t *bytes, size_t size, lk_dc_image *image)
 {
-    located file;
-    if (!lk_dc_parse_header(bytes, size, &file.header) ||
-        !lk_dc_compile(&reader->tables, &file.header) ||
-        !lk_dc_unstuff(&file.header, &reader->stream, &file.stream))
+    lk_dc_header header;
+    lk_dc_stream stream;
+    if (!lk_dc_parse_header(bytes, size, &header) || !lk_dc_compile(&reader->tables, &header) ||
+        !lk_dc_unstuff(&header, &reader->stream, &stream))
         return false;
-    file.starts = lk_dc_find_blocks(&file.header, &reader->tables, &file.stream, &reader->starts);
-    return file.starts && read_planes(reader, &file, image);
+    const uint32_t *starts = lk_dc_find_blocks(&header, &reader->tables, &stream, &reader->starts);
+    return starts && read_planes(reader, &header, stream.bytes, starts, image);
 }

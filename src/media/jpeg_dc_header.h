@@ -8,6 +8,8 @@
 enum {
     LK_DC_COMPONENTS = 3,
     LK_DC_MCU_BLOCKS = 10,
+    LK_DC_MOST_SAMPLING = 4,
+    LK_DC_LONGEST_SIDE = 65500, /* libjpeg's limit */
     LK_DC_LONGEST_CODE = 16
 };
 
