@@ -2,6 +2,7 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 
 # Every unit/test_NAME.c is a cmocka program, built by `meson test` and not by a plain build.
 units = [
+  'jpeg_dc',
 ]
 
 foreach name : units
@@ -13,3 +14,5 @@ foreach name : units
   )
   test(name, program, suite: 'unit', timeout: 300)
 endforeach
+
+subdir('fuzz')

@@ -15,7 +15,8 @@ enum {
     LK_JPEG_LANES = 8,
     LK_JPEG_BITS = 12, /* that index a table */
     LK_JPEG_TABLE = 1 << LK_JPEG_BITS,
-    LK_JPEG_ROUND = 3, /* steps to one window, which must last until the final look-up */
+    /* Steps to one load, whose 57 bits hold the longest DC and AC steps (23, 22) and a look-up. */
+    LK_JPEG_ROUND = 3,
     LK_JPEG_STATES = 2728,
     LK_JPEG_STALLED = 0, /* the base of states that pass no bits and lead only to each other */
     LK_JPEG_GUIDE_BITS = 10

@@ -14,7 +14,7 @@ enum {
     LAST_APPLICATION = 0xEF,
     COMMENT = 0xFE,
 
-    SLOTS = 4, /* for tables of each kind */
+    SLOTS = 4,                /* for tables of each kind */
     MOST_BLOCKS_IN_A_BYTE = 4 /* a block takes two codes at least */
 };
 
@@ -98,8 +98,9 @@ static bool read_frame(cursor segment, definitions *defined, lk_dc_header *heade
     header->width = word_at(fields + 3);
     header->component_count = fields[5];
     defined->components = segment.at;
-    return within(header->width, 1, LK_DC_LONGEST_SIDE) && within(header->height, 1, LK_DC_LONGEST_SIDE) &&
-           (fields[5] == 1 || fields[5] == 3) && segment.left == 3 * (size_t)fields[5];
+    return within(header->width, 1, LK_DC_LONGEST_SIDE) &&
+           within(header->height, 1, LK_DC_LONGEST_SIDE) && (fields[5] == 1 || fields[5] == 3) &&
+           segment.left == 3 * (size_t)fields[5];
 }
 
 /* `framed` and `scanned` are a component's entries in the frame header and the scan header. */
@@ -115,7 +116,8 @@ static bool read_component(const uint8_t *framed, const uint8_t *scanned,
                                    .dc = defined->huffman[0][dc],
                                    .ac = defined->huffman[1][ac]};
     return within(component->across, 1, LK_DC_MOST_SAMPLING) &&
-           within(component->down, 1, LK_DC_MOST_SAMPLING) && within(component->quantum, 1, INT16_MAX);
+           within(component->down, 1, LK_DC_MOST_SAMPLING) &&
+           within(component->quantum, 1, INT16_MAX);
 }
 
 static bool read_scan(cursor segment, const definitions *defined, lk_dc_header *header)

@@ -74,7 +74,8 @@ static bool build_differences(const code *dc, lk_jpeg_differences *out)
             return false;
         uint64_t first = (uint64_t)at->first << (64 - LK_DC_LONGEST_CODE);
         uint64_t half = UINT64_C(1) << (63 - at->length);
-        uint32_t shift = (uint32_t)(64 - at->length - at->value), bias = -(uint32_t)(first >> shift);
+        uint32_t shift = (uint32_t)(64 - at->length - at->value),
+                 bias = -(uint32_t)(first >> shift);
         *range++ = (lk_jpeg_range){first + half - 1, shift, bias + 1 - (1U << at->value)};
         *range++ = (lk_jpeg_range){first + 2 * half - 1, shift, bias};
     }

@@ -9,6 +9,7 @@
 /* clang-format off */
 #define EACH_FAMILY(X) \
     X(distance) \
+    X(jpeg_walk) \
     /* end of the list */
 /* clang-format on */
 

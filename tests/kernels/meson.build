@@ -1,5 +1,6 @@
 checks = files(
   'distance.c',
+  'jpeg_walk.c',
 )
 
 test(

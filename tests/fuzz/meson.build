@@ -1,0 +1,19 @@
+# Every NAME.c is a libFuzzer target, listed with the number of inputs that takes a few seconds.
+fuzzers = {
+  'jpeg_dc': 10000,
+}
+
+# Only a fuzz build can link them; the others know their flags, for the linter.
+foreach name, runs : fuzzers
+  program = executable(
+    'fuzz_' + name,
+    name + '.c',
+    dependencies: likeness_internal,
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: false,
+  )
+  if get_option('fuzz')
+    arguments = ['-seed=1', '-runs=@0@'.format(runs), '-max_len=32768', '-timeout=20']
+    test('fuzz_' + name, program, args: arguments, suite: 'fuzz', timeout: 300)
+  endif
+endforeach
