@@ -22,7 +22,7 @@ lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, 
         return g_steal_pointer(&report);
     if (report || error->status == LK_ERROR_CANCELLED)
         lk_fail(error, LK_ERROR_CANCELLED,
-                "interrupted; the work so far is kept, and 'likeness index' carries on from there");
+                "interrupted; the work so far is kept, and the same command carries on from there");
     return NULL;
 }
 
