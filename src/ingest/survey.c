@@ -42,6 +42,15 @@ static bool is_same_place(const lk_stamp *a, const lk_stamp *b)
            a->mounted == b->mounted;
 }
 
+/* Whether the way to `name`, which can be followed as far as `existing`, no longer has a link. */
+static bool is_unlinked(const char *name, const char *existing)
+{
+    const char *rest = name + strlen(existing);
+    g_autofree char *next = g_strndup(name, (size_t)(strchrnul(rest + !!*rest, '/') - name));
+    g_autofree char *real = lk_path_resolve(existing);
+    return g_str_equal(real, existing) && !g_file_test(next, G_FILE_TEST_IS_SYMLINK);
+}
+
 /* Whether a file that the walk did not find was on a drive of its own that is now away. A drive may
  * come back under another number, so a changed number alone proves nothing. */
 static bool is_unmounted(const lk_folder *folder, const lk_file *file)
@@ -52,8 +61,9 @@ static bool is_unmounted(const lk_folder *folder, const lk_file *file)
     g_autofree char *name = g_strconcat(folder->path, file->path, NULL);
     g_autofree char *existing = lk_path_existing(name, &status);
     int64_t device = (int64_t)status.st_dev;
+    bool link_deleted = file->stamp.linked && is_unlinked(name, existing);
     return device != file->stamp.device &&
-           (device == folder->device || lk_directory_is_bare(existing));
+           ((device == folder->device && !link_deleted) || lk_directory_is_bare(existing));
 }
 
 /* The comparison of one target. The catalogue cannot change under its cursor, so changes wait. */
