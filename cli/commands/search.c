@@ -64,7 +64,7 @@ static bool on_answer(size_t n, const lk_results *results, const lk_error *failu
     return !lk_output_lost();
 }
 
-/* Indexing may take minutes, so a mistyped name is caught before it, by a search for nothing. */
+/* Indexing may take minutes, so a search for nothing first looks for mistyped options. */
 static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
 {
     if (!folder || lk_covers(index, folder))
@@ -74,9 +74,13 @@ static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
         return false;
     if (access(folder, F_OK) != 0)
         return lk_fail(error, LK_ERROR_IO, "cannot search in %s: %s", folder, g_strerror(errno));
-    lk_remark("%s is new to the index; indexing it first", folder);
+    lk_remark("%s is not indexed yet; indexing it first", folder);
     lk_update_options update = {.paths = (const char *[]){folder, NULL}};
     g_autoptr(lk_update_report) report = lk_update_in_view(index, update, error);
+    if (!report && error->status == LK_ERROR_BUSY) {
+        lk_complain("another run is writing the index, so only what it holds so far is searched");
+        return true;
+    }
     if (!report)
         return false;
     lk_tell_notes(report);

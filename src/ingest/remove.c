@@ -36,5 +36,6 @@ bool lk_covers(lk_index *index, const char *path)
         return false;
     g_autofree char *name = lk_files_known_as(db, path);
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
-    return name && lk_folders_reaching(folders, name);
+    const lk_folder *folder = name ? lk_folders_reaching(folders, name) : NULL;
+    return folder && folder->finished;
 }

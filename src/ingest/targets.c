@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 enum {
-    SAMPLE = 32
+    SAMPLE = 32, /* files that are looked for in a place to which their folder may have moved */
+    FEW_AWAY = 16,
 };
 
 bool lk_folder_is_away(const lk_folder *folder)
@@ -43,42 +44,58 @@ static bool is_now_at(lk_db *db, const lk_folder *folder, const char *path)
     return balance > 0;
 }
 
+typedef struct {
+    lk_db *db;
+    GPtrArray *folders;
+    GPtrArray *away; /* those of them that are, once a new directory has asked */
+    GArray *targets; /* some may hold others */
+} choice;
+
+static void add_target(choice *c, lk_folder *folder, const char *path, bool moved)
+{
+    lk_target target = {folder, g_strdup(path), moved};
+    g_array_append_val(c->targets, target);
+}
+
+static void find_away(choice *c)
+{
+    c->away = g_ptr_array_new();
+    for (guint i = 0; i < c->folders->len; i++) {
+        lk_folder *folder = c->folders->pdata[i];
+        if (lk_folder_is_away(folder))
+            g_ptr_array_add(c->away, folder);
+    }
+}
+
+/* Takes out of the lists the folder that has moved to `path`, if one has. Among many that are away
+ * only namesakes are tried; the others' files are still recognised one by one. */
+static lk_folder *take_moved(choice *c, const char *path)
+{
+    if (!c->away)
+        find_away(c);
+    for (guint i = 0; *path && i < c->away->len; i++) {
+        lk_folder *folder = c->away->pdata[i];
+        if ((c->away->len <= FEW_AWAY || g_str_has_suffix(folder->path, strrchr(path, '/'))) &&
+            is_now_at(c->db, folder, path)) {
+            g_ptr_array_remove_index(c->away, i);
+            return g_ptr_array_steal_index(c->folders, lk_folders_place(c->folders, folder->path));
+        }
+    }
+    return NULL;
+}
+
 /* Takes on a path that no folder reaches: as a folder that has moved there, or as a new one. */
-static lk_target adopt(lk_db *db, GPtrArray *folders, const char *path)
+static lk_folder *adopt(choice *c, const char *path)
 {
-    for (guint i = 0; i < folders->len; i++) {
-        lk_folder *folder = folders->pdata[i];
-        if (lk_folder_is_away(folder) && is_now_at(db, folder, path)) {
-            g_free(folder->path);
-            folder->path = g_strdup(path);
-            return (lk_target){folder, g_strdup(""), .moved = true};
-        }
+    lk_folder *moved = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : take_moved(c, path);
+    if (moved) {
+        g_free(moved->path);
+        moved->path = g_strdup(path);
     }
-    lk_folder *folder = lk_folder_new(path);
-    g_ptr_array_add(folders, folder);
-    return (lk_target){.folder = folder, .path = g_strdup("")};
-}
-
-/* Adds the target, which it takes over, unless another holds it; drops those that it holds. */
-static void add_target(GArray *targets, lk_target target)
-{
-    for (guint i = targets->len; i-- > 0;) {
-        const lk_target *other = &g_array_index(targets, lk_target, i);
-        if (other->folder != target.folder)
-            continue;
-        if (lk_path_below(target.path, other->path)) {
-            g_free(target.path);
-            return;
-        }
-        if (lk_path_below(other->path, target.path))
-            g_array_remove_index(targets, i);
-    }
-    g_array_append_val(targets, target);
-}
-
-static void add_whole(GArray *targets, lk_folder *folder)
-{
-    add_target(targets, (lk_target){.folder = folder, .path = g_strdup("")});
+    lk_folder *folder = moved ? moved : lk_folder_new(path);
+    g_ptr_array_insert(c->folders, (int)lk_folders_place(c->folders, path), folder);
+    add_target(c, folder, "", moved != NULL);
+    return folder;
 }
 
 /* A path that is not there may be given only if the index has known it. */
@@ -116,40 +133,84 @@ static GPtrArray *resolve_all(const char *const *paths)
     return resolved;
 }
 
-/* The folders in or below the path. When it is new, also those that are away, which may have moved
- * into it. */
-static void add_related(GArray *targets, const GPtrArray *folders, const char *path, bool is_new)
+static void add_folders_below(choice *c, const char *path)
 {
-    for (guint i = 0; i < folders->len; i++) {
-        lk_folder *folder = folders->pdata[i];
-        if (lk_path_below(folder->path, path) || (is_new && lk_folder_is_away(folder)))
-            add_whole(targets, folder);
+    g_autofree char *first = g_strconcat(path, "/", NULL);
+    for (guint i = lk_folders_place(c->folders, first); i < c->folders->len; i++) {
+        lk_folder *folder = c->folders->pdata[i];
+        if (!lk_path_below(folder->path, path))
+            break;
+        add_target(c, folder, "", false);
     }
+}
+
+static bool add_path(choice *c, const char *path, const char *const *excludes, lk_error *error)
+{
+    lk_folder *folder = lk_folders_reaching(c->folders, path);
+    if (!check_known(c->db, folder, path, error))
+        return false;
+    if (folder)
+        add_target(c, folder, lk_path_below(path, folder->path), false);
+    else
+        folder = adopt(c, path);
+    set_excludes(folder, excludes);
+    lk_folder_save(c->db, folder);
+    add_folders_below(c, path);
+    return true;
+}
+
+/* Slashes sort first, so that what a target holds comes straight after it. */
+static int by_descent(const void *a, const void *b)
+{
+    const lk_target *x = a, *y = b;
+    if (x->folder != y->folder)
+        return strcmp(x->folder->path, y->folder->path);
+    const char *p = x->path, *q = y->path;
+    for (; *p && *p == *q; p++, q++)
+        continue;
+    return (*p == '/' ? 1 : 2 * (guchar)*p) - (*q == '/' ? 1 : 2 * (guchar)*q);
+}
+
+static GArray *new_targets(void)
+{
+    GArray *targets = g_array_new(FALSE, FALSE, sizeof(lk_target));
+    g_array_set_clear_func(targets, clear_target);
+    return targets;
+}
+
+/* Takes over those of `targets` that no other holds. */
+static GArray *outermost(GArray *targets)
+{
+    GArray *kept = new_targets();
+    g_array_sort(targets, by_descent);
+    lk_target last = {0};
+    for (guint i = 0; i < targets->len; i++) {
+        lk_target *target = &g_array_index(targets, lk_target, i);
+        if (target->folder == last.folder && lk_path_below(target->path, last.path))
+            continue;
+        last = (lk_target){target->folder, g_steal_pointer(&target->path), target->moved};
+        g_array_append_val(kept, last);
+    }
+    return kept;
 }
 
 GArray *lk_targets_choose(lk_db *db, GPtrArray *folders, const char *const *paths,
                           const char *const *excludes, bool all, lk_error *error)
 {
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(lk_target));
-    g_array_set_clear_func(targets, clear_target);
+    g_autoptr(GArray) targets = new_targets();
     g_autoptr(GPtrArray) resolved = resolve_all(paths);
-    for (guint i = 0; i < resolved->len; i++) {
-        const char *path = resolved->pdata[i];
-        lk_folder *folder = lk_folders_reaching(folders, path);
-        if (!check_known(db, folder, path, error))
-            return NULL;
-        lk_target target =
-            folder ? (lk_target){folder, g_strdup(lk_path_below(path, folder->path)), false}
-                   : adopt(db, folders, path);
-        set_excludes(target.folder, excludes);
-        lk_folder_save(db, target.folder);
-        add_target(targets, target);
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            add_related(targets, folders, path, !folder);
-    }
+    choice c = {.db = db, .folders = folders, .targets = targets};
+    bool known = true;
+    for (guint i = 0; known && i < resolved->len; i++)
+        known = add_path(&c, resolved->pdata[i], excludes, error);
+
+    /* The files of a folder that is away may have moved into a new one. */
+    g_autoptr(GPtrArray) away = c.away;
+    for (guint i = 0; away && i < away->len; i++)
+        add_target(&c, away->pdata[i], "", false);
     for (guint i = 0; (all || !resolved->len) && i < folders->len; i++) {
         set_excludes(folders->pdata[i], resolved->len ? NULL : excludes);
-        add_whole(targets, folders->pdata[i]);
+        add_target(&c, folders->pdata[i], "", false);
     }
-    return g_steal_pointer(&targets);
+    return known ? outermost(targets) : NULL;
 }

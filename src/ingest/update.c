@@ -1,4 +1,5 @@
 /* lk_update: survey in one transaction, read what is left in many, and tidy up in a last. */
+#include "base/path.h"
 #include "ingest/intake.h"
 #include "store/items.h"
 
@@ -41,15 +42,27 @@ static void note_offline(lk_db *db, lk_ledger *ledger)
     }
 }
 
+/* A folder that is away is forgotten once its files have all turned up elsewhere, or been pruned.
+ */
+static void conclude(lk_db *db, const lk_target *target, bool prune)
+{
+    lk_folder *folder = target->folder;
+    if (!*target->path && !folder->finished) {
+        folder->finished = true;
+        lk_folder_save(db, folder);
+    }
+    if (prune)
+        lk_files_prune(db, folder->id, target->path);
+    if (folder->offline || (prune && access(lk_path_shown(folder->path), F_OK) != 0))
+        lk_folder_drop_if_vacant(db, folder);
+}
+
 static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, lk_error *error)
 {
     lk_db *db = survey->db;
     lk_db_begin(db);
-    for (guint i = 0; prune && i < targets->len; i++) {
-        const lk_target *target = &g_array_index(targets, lk_target, i);
-        lk_files_prune(db, target->folder->id, target->path);
-    }
-    lk_folders_drop_vacated(db);
+    for (guint i = 0; i < targets->len; i++)
+        conclude(db, &g_array_index(targets, lk_target, i), prune);
     if (prune)
         survey->ledger->report->pruned = lk_items_sweep(db);
     lk_recipe_conclude(db, survey->recipe);

@@ -105,26 +105,54 @@ void lk_files_prune(lk_db *db, int64_t folder, const char *path)
            lk_int(folder), lk_text(path));
 }
 
-/* Files by the name of their folder and their own: all of a folder's that is at or below ?1, and
- * a range of one's that holds it. Both halves use the index on (folder, path). */
-#define REST "CAST(substr(CAST(?1 AS BLOB), length(CAST(folder.path AS BLOB)) + 1) AS TEXT)"
-#define JOINED "SELECT file.id FROM folder CROSS JOIN file ON file.folder = folder.id WHERE "
-#define NAMED_BELOW                                                                      \
-    JOINED LK_SQL_BELOW("folder.path", "?1") " UNION ALL " JOINED "folder.path || " REST \
-                                             " = ?1 AND " LK_SQL_BELOW("file.path", REST)
+/* A name may part into a folder and a path within it at any slash, or at its end. Trying each way
+ * takes a few look-ups, however many folders there are. */
+#define IN_THAT_FOLDER "folder = (SELECT id FROM folder WHERE path = CAST(?1 AS TEXT))"
+#define AT_OR_BELOW IN_THAT_FOLDER " AND " LK_SQL_BELOW("path", "?2")
+#define IN_FOLDERS_BELOW "folder IN (SELECT id FROM folder WHERE " LK_SQL_BELOW("path", "?1") ")"
+
+static const char *next_parting(const char *path)
+{
+    return *path ? strchrnul(path + 1, '/') : NULL;
+}
+
+/* Runs `sql` with the part of `name` before `path` as ?1, and `path` as ?2. */
+static lk_cursor *parted(lk_db *db, const char *sql, const char *name, const char *path)
+{
+    return lk_select(db, sql, lk_blob(name, (size_t)(path - name)), lk_text(path));
+}
+
+static int64_t sum_rows(lk_cursor *cursor)
+{
+    g_autoptr(lk_cursor) row = cursor;
+    int64_t sum = 0;
+    while (lk_next(row))
+        sum += lk_int_at(row, 0);
+    return sum;
+}
+
+static int64_t sum_partings(lk_db *db, const char *sql, const char *name)
+{
+    int64_t sum = 0;
+    for (const char *path = name; path; path = next_parting(path))
+        sum += sum_rows(parted(db, sql, name, path));
+    return sum;
+}
 
 int64_t lk_file_item(lk_db *db, const char *name)
 {
-    return lk_run(db,
-                  "SELECT item FROM file WHERE state <= 1 AND id IN (" JOINED "file.path = " REST
-                  " AND folder.path || file.path = ?1)",
-                  lk_text(name));
+    int64_t item = 0;
+    for (const char *path = name; path && !item; path = next_parting(path))
+        item = lk_cursor_finish(parted(
+            db, "SELECT item FROM file WHERE " IN_THAT_FOLDER " AND path = ?2 AND state <= 1", name,
+            path));
+    return item;
 }
 
 bool lk_files_known(lk_db *db, const char *path)
 {
-    return lk_run(db, "SELECT id FROM folder WHERE path = ?1 UNION ALL " NAMED_BELOW,
-                  lk_text(path));
+    return sum_partings(db, "SELECT 1 FROM file WHERE " AT_OR_BELOW " LIMIT 1", path) ||
+           lk_run(db, "SELECT 1 FROM folder WHERE " LK_SQL_BELOW("path", "?1"), lk_text(path));
 }
 
 char *lk_files_known_as(lk_db *db, const char *path)
@@ -138,11 +166,10 @@ char *lk_files_known_as(lk_db *db, const char *path)
 
 size_t lk_files_remove(lk_db *db, const char *path)
 {
-    size_t removed = 0;
-    g_autoptr(lk_cursor) row = lk_select(
-        db, "DELETE FROM file WHERE id IN (" NAMED_BELOW ") RETURNING state <= 1", lk_text(path));
-    while (lk_next(row))
-        removed += (size_t)lk_int_at(row, 0);
+    int64_t removed =
+        sum_partings(db, "DELETE FROM file WHERE " AT_OR_BELOW " RETURNING state <= 1", path);
+    removed += sum_rows(lk_select(
+        db, "DELETE FROM file WHERE " IN_FOLDERS_BELOW " RETURNING state <= 1", lk_text(path)));
     lk_run(db, "DELETE FROM folder WHERE " LK_SQL_BELOW("path", "?1"), lk_text(path));
-    return removed;
+    return (size_t)removed;
 }

@@ -1,7 +1,5 @@
 #include "store/folders.h"
 
-#include "base/path.h"
-
 lk_folder *lk_folder_new(const char *path)
 {
     lk_folder *folder = g_new0(lk_folder, 1);
@@ -30,8 +28,8 @@ static char **unpack(const char *packed, size_t size)
 GPtrArray *lk_folders_load(lk_db *db)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(free_folder);
-    g_autoptr(lk_cursor) row =
-        lk_select(db, "SELECT id, path, device, excludes, offline FROM folder ORDER BY path");
+    g_autoptr(lk_cursor) row = lk_select(
+        db, "SELECT id, path, device, excludes, offline, finished FROM folder ORDER BY path");
     while (lk_next(row)) {
         size_t size;
         const char *excludes = lk_blob_at(row, 3, &size);
@@ -41,22 +39,36 @@ GPtrArray *lk_folders_load(lk_db *db)
             .device = lk_int_at(row, 2),
             .excludes = unpack(excludes, size),
             .offline = lk_int_at(row, 4),
+            .finished = lk_int_at(row, 5),
         };
         g_ptr_array_add(folders, g_memdup2(&folder, sizeof folder));
     }
     return folders;
 }
 
+guint lk_folders_place(const GPtrArray *folders, const char *path)
+{
+    guint low = 0, high = folders->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (strcmp(((lk_folder *)folders->pdata[middle])->path, path) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 lk_folder *lk_folders_holding(const GPtrArray *folders, const char *path)
 {
-    lk_folder *deepest = NULL;
-    for (guint i = 0; i < folders->len; i++) {
-        lk_folder *folder = folders->pdata[i];
-        if (lk_path_below(path, folder->path) &&
-            (!deepest || strlen(folder->path) > strlen(deepest->path)))
-            deepest = folder;
+    g_autofree char *part = g_strdup(path);
+    for (char *end = strchr(part, '\0'); end; end = strrchr(part, '/')) {
+        *end = '\0';
+        guint place = lk_folders_place(folders, part);
+        if (place < folders->len && g_str_equal(((lk_folder *)folders->pdata[place])->path, part))
+            return folders->pdata[place];
     }
-    return deepest;
+    return NULL;
 }
 
 void lk_folder_save(lk_db *db, lk_folder *folder)
@@ -64,15 +76,18 @@ void lk_folder_save(lk_db *db, lk_folder *folder)
     g_autoptr(GString) excludes = g_string_new(NULL);
     for (char **glob = folder->excludes; *glob; glob++)
         g_string_append_len(excludes, *glob, (gssize)strlen(*glob) + 1);
-    folder->id = lk_run(db,
-                        "INSERT INTO folder VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT(id) DO UPDATE"
-                        " SET path = ?2, device = ?3, excludes = ?4, offline = ?5 RETURNING id",
-                        lk_id(folder->id), lk_text(folder->path), lk_int(folder->device),
-                        lk_blob(excludes->str, excludes->len), lk_int(folder->offline));
+    folder->id = lk_run(
+        db,
+        "INSERT INTO folder VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT(id) DO UPDATE"
+        " SET path = ?2, device = ?3, excludes = ?4, offline = ?5, finished = ?6"
+        " RETURNING id",
+        lk_id(folder->id), lk_text(folder->path), lk_int(folder->device),
+        lk_blob(excludes->str, excludes->len), lk_int(folder->offline), lk_int(folder->finished));
 }
 
-void lk_folders_drop_vacated(lk_db *db)
+void lk_folder_drop_if_vacant(lk_db *db, const lk_folder *folder)
 {
-    lk_run(db, "DELETE FROM folder WHERE offline"
-               " AND NOT EXISTS (SELECT 1 FROM file WHERE file.folder = folder.id)");
+    lk_run(db,
+           "DELETE FROM folder WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM file WHERE folder = ?1)",
+           lk_int(folder->id));
 }

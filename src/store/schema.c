@@ -11,7 +11,8 @@ static const char tables[] =
     " path TEXT NOT NULL UNIQUE,"
     " device INTEGER NOT NULL,"
     " excludes BLOB NOT NULL," /* globs, each ended by a zero byte */
-    " offline INTEGER NOT NULL);"
+    " offline INTEGER NOT NULL,"
+    " finished INTEGER NOT NULL);"
 
     "CREATE TABLE item("
     " id INTEGER PRIMARY KEY AUTOINCREMENT,"
