@@ -181,7 +181,8 @@ static const lk_dc_codes *codes_for(lk_dc_tables *tables, int n, const lk_dc_com
 static size_t shortest_period(const lk_dc_codes *const *blocks, size_t count)
 {
     size_t period = 1;
-    while (count % period || memcmp(blocks, blocks + period, (count - period) * sizeof(void *)))
+    while (count % period ||
+           memcmp(blocks, blocks + period, (count - period) * sizeof(void *)) != 0)
         period++;
     return period;
 }
