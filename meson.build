@@ -59,3 +59,4 @@ executable(
 executable('example-search', 'examples/search.c', dependencies: likeness)
 subdir('tests')
 subdir('bench')
+subdir('tools')

@@ -13,7 +13,7 @@ FLOORS = [
     ["store", "feature"],
     ["ingest", "search"],
     ["eval"],
-    ["decoder"],
+    ["decoder", "tools"],
 ]
 FLOOR = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}
 CLIENTS = {"bench", "cli", "examples", "include", "server"}  # see only the public header

@@ -5,7 +5,11 @@ sources += files(
   'gradient.c',
   'shape.c',
   'silhouette.c',
+  'look.c',
+  'look_constants.c',
+  'look_parts.c',
   'methods.c',
   'moments.c',
+  'palette.c',
   'planes.c',
 )

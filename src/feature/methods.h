@@ -6,6 +6,7 @@
 
 /* clang-format off */
 #define LK_EACH_METHOD(X) \
+    X(look) \
     X(moments) \
     X(gabor) \
     X(edges) \

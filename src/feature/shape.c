@@ -1,6 +1,7 @@
-/* A pyramid of histograms of oriented gradients, after Bosch, Zisserman and Munoz's PHOG, and the
- * invariants of the silhouette. A pixel's gradient length is split between the two nearest of 8
- * orientations. Each level of the pyramid holds the square roots of its shares of the total. */
+/* A pyramid of histograms of oriented gradients, in the manner of PHOG, and the invariants of the
+ * silhouette. A pixel votes with the square root of its gradient's length, so that faint outlines
+ * count too, and the vote is split between the two nearest of 8 orientations. A bin holds the
+ * square root of its votes over the image's area, which gives each level the same length. */
 #include "feature/shape.h"
 
 #include "feature/gradient.h"
@@ -14,9 +15,6 @@ enum {
     CELL = LK_SIDE / GRID,
 };
 
-/* Added to the total, so that rounding noise in a flat image is not magnified into a shape. */
-static const float least_total = 1;
-
 static void add_votes(const lk_gradient *gradient, float cells[GRID * GRID][BINS])
 {
     for (unsigned y = 0; y < LK_SIDE; y++)
@@ -27,17 +25,17 @@ static void add_votes(const lk_gradient *gradient, float cells[GRID * GRID][BINS
                 float *bins = cells[y / CELL * GRID + column];
                 float place = gradient->direction[at] * (2 * BINS);
                 int bin = (int)place;
-                float upper = gradient->length[at] * (place - bin);
-                bins[bin & (BINS - 1)] += gradient->length[at] - upper;
+                float vote = sqrtf(gradient->length[at]), upper = vote * (place - bin);
+                bins[bin & (BINS - 1)] += vote - upper;
                 bins[(bin + 1) & (BINS - 1)] += upper;
             }
 }
 
-static void root_shares(float (*cells)[BINS], size_t count, float total)
+static void root_means(float (*cells)[BINS], size_t count)
 {
     for (size_t cell = 0; cell < count; cell++)
         for (int bin = 0; bin < BINS; bin++)
-            cells[cell][bin] = sqrtf(cells[cell][bin] / total);
+            cells[cell][bin] = sqrtf(cells[cell][bin] / LK_AREA);
 }
 
 static size_t describe(lk_canvas *canvas, void *out)
@@ -45,17 +43,15 @@ static size_t describe(lk_canvas *canvas, void *out)
     lk_shape *shape = out;
     *shape = (lk_shape){0};
     add_votes(lk_canvas_gradient(canvas), shape->fine);
-    float total = least_total;
     for (int cell = 0; cell < GRID * GRID; cell++)
         for (int bin = 0; bin < BINS; bin++) {
             float votes = shape->fine[cell][bin];
             shape->coarse[cell / GRID / 2 * 2 + cell % GRID / 2][bin] += votes;
             shape->whole[bin] += votes;
-            total += votes;
         }
-    root_shares(shape->fine, G_N_ELEMENTS(shape->fine), total);
-    root_shares(shape->coarse, G_N_ELEMENTS(shape->coarse), total);
-    root_shares(&shape->whole, 1, total);
+    root_means(shape->fine, G_N_ELEMENTS(shape->fine));
+    root_means(shape->coarse, G_N_ELEMENTS(shape->coarse));
+    root_means(&shape->whole, 1);
     lk_silhouette(canvas, shape->silhouette);
     return sizeof *shape;
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    /* Grids of 4x4, 2x2 and 1 histograms, row by row. Each grid has unit length, or is all 0. */
+    /* Grids of 4x4, 2x2 and 1 histograms, row by row. */
     float fine[LK_SHAPE_GRID * LK_SHAPE_GRID][LK_SHAPE_ORIENTATIONS];
     float coarse[4][LK_SHAPE_ORIENTATIONS];
     float whole[LK_SHAPE_ORIENTATIONS];
