@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -22,13 +23,24 @@ const char *lk_name_list_title(const char *file)
     return g_str_equal(file, "-") ? "standard input" : file;
 }
 
+/* The next byte, with every kind of line end read as a newline. */
+static int next_byte(FILE *stream)
+{
+    int byte = getc_unlocked(stream);
+    if (byte != '\r' || lk_common.null)
+        return byte;
+    if ((byte = getc_unlocked(stream)) != '\n')
+        (void)ungetc(byte, stream);
+    return '\n';
+}
+
 /* Stops at the first byte that no name could have, so a wrong file is never read to its end. */
 static bool read_entry(reader *list, lk_error *error)
 {
     int end = lk_common.null ? '\0' : '\n';
     list->line++;
     list->length = 0;
-    for (int byte; (byte = getc_unlocked(list->stream)) != EOF && byte != end;) {
+    for (int byte; (byte = next_byte(list->stream)) != EOF && byte != end;) {
         if (byte == '\0')
             return lk_fail(error, LK_ERROR_INPUT,
                            "%s:%zu: a name holds a NUL byte; give a path a line in UTF-8 (not "
@@ -44,17 +56,15 @@ static bool read_entry(reader *list, lk_error *error)
            lk_fail(error, LK_ERROR_IO, "cannot read %s: %s", list->title, g_strerror(errno));
 }
 
-/* The entry without what text editors add. Spaces stay, since a name may begin or end with one. */
+/* The entry without what text editors add. Spaces around it stay only if a file's name has them. */
 static const char *bare_name(reader *list)
 {
+    char *name = list->name;
     if (lk_common.null)
-        return list->name;
-    while (list->length && list->name[list->length - 1] == '\r')
-        list->name[--list->length] = '\0';
-    const char *name = list->name;
+        return name;
     if (g_str_has_prefix(name, BYTE_ORDER_MARK))
         name += strlen(BYTE_ORDER_MARK);
-    return name[strspn(name, " \t")] ? name : "";
+    return access(name, F_OK) == 0 ? name : g_strstrip(name);
 }
 
 static bool read_entries(reader *list, GPtrArray *names, GArray *lines, lk_error *error)

@@ -132,12 +132,19 @@ def test_a_dash_reads_names(likeness, photos):
     assert likeness.index("-0", "-", stdin="002.jpg\0", cwd=photos)["added"] == 1
     assert likeness.json("remove", "-", stdin="000.jpg", cwd=photos) == [{"removed": 1}]
     assert likeness.info()["items"] == 2
+    (photos / "003.jpg").rename(photos / " spaced ")
+    assert likeness.index("-", stdin=" spaced \n", cwd=photos)["added"] == 1
     assert "no names" in complaint(likeness.run("index", "-", status=1))
 
 
 @pytest.mark.parametrize(
     "text",
-    ["000.jpg\n001.jpg", "\ufeff000.jpg\r\n001.jpg\r\n", "\n000.jpg\n  \n./001.jpg\n\n"],
+    [
+        "000.jpg\n001.jpg",
+        "\ufeff000.jpg\r\n001.jpg\r\n",
+        "\n000.jpg \n  \n\t./001.jpg\n\n",
+        "000.jpg\r001.jpg\r",
+    ],
 )
 def test_a_list_as_editors_save_it(indexed, photos, text):
     answers = indexed.json("search", "--queries", "-", stdin=text, cwd=photos)
@@ -146,7 +153,10 @@ def test_a_list_as_editors_save_it(indexed, photos, text):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("a.jpg\n".encode("utf-16"), "list:1: .*UTF-16"), (b"a\n" + b"b" * 9000, "list:2: too long")],
+    [
+        ("a.jpg\n".encode("utf-16"), "list:1: .*UTF-16"),
+        (b"a\r\n" + b"b" * 9000, "list:2: too long"),
+    ],
     ids=["utf-16", "long"],
 )
 def test_what_is_no_list_is_refused_with_its_line(indexed, tmp_path, content, cause):
