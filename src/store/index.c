@@ -44,6 +44,14 @@ static char *catalog_path(const lk_index *index)
     return g_build_filename(index->directory, "catalog.db", NULL);
 }
 
+/* A rollback journal is used only while the catalogue is being made. If a kill leaves one behind,
+ * it takes a writer to clear it up. */
+static bool is_unmade(const char *path)
+{
+    g_autofree char *journal = g_strconcat(path, "-journal", NULL);
+    return (access(path, F_OK) != 0 && errno == ENOENT) || access(journal, F_OK) == 0;
+}
+
 static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *error)
 {
     g_autofree char *path = catalog_path(index);
@@ -53,7 +61,7 @@ static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *e
     lk_error cause;
     if (lk_schema_verify(db, &cause))
         return g_steal_pointer(&db);
-    if (cause.status == LK_ERROR_NOT_FOUND || (access(path, F_OK) != 0 && errno == ENOENT))
+    if (cause.status == LK_ERROR_NOT_FOUND || is_unmade(path))
         lk_set_error(&cause, LK_ERROR_NOT_FOUND,
                      "there is no index in %s yet; make one with 'likeness index FOLDER'",
                      index->directory);

@@ -1,10 +1,12 @@
 """The index outlives kills, full disks, rival runs, damage and other versions."""
 
+import contextlib
 import os
 import random
 import resource
 import shutil
 import signal
+import sqlite3
 import time
 
 import pytest
@@ -55,6 +57,15 @@ def test_killed_at_any_moment(likeness, crowd, assert_recovers):
         assert verdict.returncode == 0 or "there is no index" in verdict.stderr
     likeness.index(crowd / "000.jpg")
     assert_recovers(likeness)
+
+
+def test_killed_while_the_catalogue_is_being_made(likeness, photos, tmp_path):
+    (tmp_path / "making").mkdir()
+    with contextlib.closing(sqlite3.connect(tmp_path / "making/catalog.db")) as db:
+        db.executescript("PRAGMA synchronous = OFF; VACUUM; BEGIN; CREATE TABLE unfinished(x)")
+        shutil.copytree(tmp_path / "making", likeness.directory)
+    assert "there is no index" in likeness.run("info", status=1).stderr
+    assert likeness.index(photos)["added"] == 12
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["INT", "TERM"])
