@@ -18,7 +18,7 @@ static const struct {
     [LK_FORMAT_PNM] = {"PNM", "ppmload_source", "", 0},
     [LK_FORMAT_HEIC] = {"HEIC", "heifload_buffer", "unlimited", 9},
     [LK_FORMAT_AVIF] = {"AVIF", "heifload_buffer", "unlimited", 9},
-    [LK_FORMAT_JXL] = {"JPEG XL", "jxlload_buffer", "", 24},
+    [LK_FORMAT_JXL] = {"JPEG XL", "jxlload_buffer", "", 16},
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VipsOperation, g_object_unref)
@@ -90,15 +90,32 @@ static uint64_t memory_needed(VipsImage *image, lk_format format, int shrink)
     return VIPS_IMAGE_N_PELS(image) * per_pixel + memory_to_read(image, shrink);
 }
 
+/* libwebp is fastest when it shrinks as it decodes. */
+static bool read_shrunk_webp(job *j, lk_size original, int shrink)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *options =
+        g_strconcat("scale=", g_ascii_dtostr(number, sizeof number, 1.0 / shrink), NULL);
+    g_autoptr(VipsImage) image = open_image(j, options);
+    if (!image || !read_pixels(image, 1, &j->raster))
+        return false;
+    j->raster.layout.original = original;
+    j->raster.layout.shrink = 0;
+    return true;
+}
+
 static bool decode(job *j)
 {
     g_autoptr(VipsImage) image = open_image(j, loaders[j->format].options);
     if (!image)
         return false;
+    lk_size size = {image->Xsize, image->Ysize};
     /* Plain averaging aliases, so the last factor of two is left to the resize filter. */
-    int shrink = MAX(1, MAX(image->Xsize, image->Ysize) / 2 / j->side);
-    wait_for_room((lk_size){image->Xsize, image->Ysize}, memory_needed(image, j->format, shrink));
+    int shrink = MAX(1, MAX(size.width, size.height) / 2 / j->side);
+    wait_for_room(size, memory_needed(image, j->format, shrink));
     j->raster.layout.orientation = orientation_of(image, j);
+    if (j->format == LK_FORMAT_WEBP && shrink > 1 && shrink <= MIN(size.width, size.height))
+        return read_shrunk_webp(j, size, shrink);
     return read_pixels(image, shrink, &j->raster);
 }
 

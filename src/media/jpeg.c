@@ -41,14 +41,15 @@ static GBytes *find_profile(j_decompress_ptr jpeg)
     return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 
-/* The most that libjpeg's fast transforms can shrink by and still fill the box. */
-static int choose_shrink(lk_size original, lk_size box)
+/* The most that libjpeg's fast transforms can shrink by and still fill the box. The DC reader is so
+ * much faster that it may fall a sixth short, which lets in cameras of five megapixels. */
+static int choose_shrink(const decoding *d, lk_size original)
 {
-    lk_size wanted = lk_size_within(original, box);
-    int shrink = 8;
-    while (MAX(original.width, original.height) < shrink * MAX(wanted.width, wanted.height))
-        shrink /= 2;
-    return shrink;
+    lk_size wanted = lk_size_within(original, d->box);
+    double ratio = (double)MAX(original.width, original.height) / MAX(wanted.width, wanted.height);
+    if (ratio >= (d->dc ? 8 * 0.83 : 8))
+        return 8;
+    return ratio >= 4 ? 4 : ratio >= 2 ? 2 : 1;
 }
 
 static void read_header(decoding *d)
@@ -68,7 +69,7 @@ static void read_header(decoding *d)
     layout->original = (lk_size){(int)jpeg->image_width, (int)jpeg->image_height};
     layout->colours = jpeg->num_components;
     layout->orientation = find_orientation(jpeg);
-    lk_layout_shrink(layout, choose_shrink(layout->original, d->box));
+    lk_layout_shrink(layout, choose_shrink(d, layout->original));
     d->raster->profile = find_profile(jpeg);
 }
 

@@ -10,6 +10,7 @@
 #define EACH_FAMILY(X) \
     X(distance) \
     X(jpeg_walk) \
+    X(resample) \
     /* end of the list */
 /* clang-format on */
 

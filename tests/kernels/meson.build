@@ -1,6 +1,7 @@
 checks = files(
   'distance.c',
   'jpeg_walk.c',
+  'resample.c',
 )
 
 test(
