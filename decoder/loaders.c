@@ -128,11 +128,20 @@ static char *failure_reason(void)
     return g_strdup(colon ? colon + 2 : *text ? text : "no reason given");
 }
 
+/* libvips would take all that follows a comment in such a file as part of it. */
+static bool is_text_with_bare_returns(const job *j)
+{
+    return j->format == LK_FORMAT_PNM && j->bytes[1] <= '3' && !memchr(j->bytes, '\n', j->size) &&
+           memchr(j->bytes, '#', j->size);
+}
+
 bool decode_with_loader(job *j, lk_error *error)
 {
     const char *title = loaders[j->format].title;
     if (!vips_type_find("VipsOperation", loaders[j->format].operation))
         return lk_fail(error, LK_ERROR_INPUT, "the installed libvips cannot read %s", title);
+    if (is_text_with_bare_returns(j))
+        return lk_fail(error, LK_ERROR_INPUT, "its lines end in CR alone; save it with LF or CRLF");
     vips_error_clear();
     if (decode(j))
         return true;

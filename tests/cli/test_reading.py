@@ -236,6 +236,7 @@ def test_unreadable_files_are_skipped_with_a_reason(shelf):
     for name in kinds:
         shelf.put(f"cut.{name}", encode(PHOTO, name)[:600])
     shelf.put("cut.ppm", encode(PHOTO, "PPM")[:600])
+    shelf.put("mac.pgm", b"P2\r# comment\r1 1\r255\r7\r")
     shelf.put("cut.raf", b"FUJIFILMCCD-RAW " + bytes(99))
     (shelf.folder / "link.jpg").symlink_to("nowhere")
     os.mkfifo(shelf.folder / "pipe.jpg")
@@ -244,6 +245,7 @@ def test_unreadable_files_are_skipped_with_a_reason(shelf):
     reasons = {f"cut.{name}": title for name, title in kinds.items()}
     reasons |= {"empty.jpg": "empty", "page.jpg": "not an image", "head.jpg": "JPEG"}
     reasons |= {"cut.ppm": "PNM", "cut.raf": "RAW", "link.jpg": "link", "pipe.jpg": "regular"}
+    reasons["mac.pgm"] = "CR alone"
     assert set(shelf.skipped) == set(reasons)
     assert [why for name, why in shelf.skipped.items() if reasons[name] not in why] == []
 
