@@ -62,7 +62,7 @@ static void record_failure(const lk_survey *s, lk_outcome outcome)
         return;
     lk_file file =
         lk_job_file(outcome.job, foreign ? LK_FILE_IGNORED : LK_FILE_SKIPPED, outcome.job->item);
-    file.edition = lk_reader_edition();
+    file.edition = s->edition;
     file.reason = foreign ? NULL : outcome.finding->reason;
     lk_file_save(s->db, &file);
 }

@@ -1,7 +1,6 @@
 #include "ingest/survey.h"
 
 #include "base/path.h"
-#include "media/reader.h"
 
 lk_file lk_job_file(const lk_job *job, lk_file_state state, int64_t item)
 {
@@ -104,8 +103,7 @@ static void compare_present(comparison *c, const lk_file *file, const lk_entry *
     lk_job job = {c->target, *entry, file->item, file->state <= LK_FILE_OFFLINE};
     bool refused = file->state >= LK_FILE_SKIPPED;
     if (!is_unchanged(file, &entry->stamp) ||
-        (refused ? file->edition != lk_reader_edition()
-                 : lk_recipe_is_lacked_by(s->recipe, file->item))) {
+        (refused ? file->edition != s->edition : lk_recipe_is_lacked_by(s->recipe, file->item))) {
         g_array_append_val(s->jobs, job);
     } else if (file->state == LK_FILE_IGNORED) {
         s->ledger->report->ignored++;

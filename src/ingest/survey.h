@@ -19,6 +19,7 @@ typedef struct {
     lk_walker *walker;
     lk_ledger *ledger;
     GArray *jobs;
+    int64_t edition; /* of the reader */
 } lk_survey;
 
 /* Fails only if the caller cancels. */

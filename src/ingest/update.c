@@ -1,6 +1,7 @@
 /* lk_update: survey in one transaction, read what is left in many, and tidy up in a last. */
 #include "base/path.h"
 #include "ingest/intake.h"
+#include "media/reader.h"
 #include "store/items.h"
 
 #include <unistd.h>
@@ -86,7 +87,7 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
     g_auto(lk_ledger) ledger = lk_ledger_open(options);
     g_autoptr(lk_walker) walker = lk_walker_new(index->directory, folders, &ledger);
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(lk_job));
-    lk_survey survey = {db, &recipe, walker, &ledger, jobs};
+    lk_survey survey = {db, &recipe, walker, &ledger, jobs, lk_reader_edition()};
     bool done = survey_all(&survey, targets, error) && lk_intake(index, &survey, error) &&
                 tidy_up(&survey, targets, options->prune, error);
     return done ? lk_ledger_close(&ledger) : NULL;

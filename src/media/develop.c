@@ -9,9 +9,9 @@ enum {
 };
 
 /* Takes the alpha channel out, and returns it. Profiles apply to colours at full strength. */
-static uint8_t *split_alpha(lk_raster *raster)
+static uint8_t *split_alpha(lk_raster *raster, size_t count)
 {
-    size_t count = lk_area(raster->layout.size), colours = raster->layout.colours;
+    size_t colours = raster->layout.colours;
     uint8_t *alpha = g_malloc(count), *out = raster->pixels;
     const uint8_t *in = raster->pixels;
     for (size_t i = 0; i < count; i++, in += colours + 1) {
@@ -46,11 +46,11 @@ static void flatten(uint8_t *rgb, const uint8_t *alpha, size_t count)
 
 lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles)
 {
-    const lk_layout *layout = &raster->layout;
     lk_raster_fit(raster, (lk_size){side, side});
-    g_autofree uint8_t *alpha = layout->alpha ? split_alpha(raster) : NULL;
+    size_t count = lk_area(raster->layout.size);
+    g_autofree uint8_t *alpha = raster->layout.alpha ? split_alpha(raster, count) : NULL;
     lk_raster_to_srgb(raster, profiles);
     if (alpha)
-        flatten(raster->pixels, alpha, lk_area(layout->size));
+        flatten(raster->pixels, alpha, count);
     return lk_raster_upright(raster);
 }

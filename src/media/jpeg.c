@@ -168,13 +168,15 @@ static void read_pixels(decoding *d)
         read_scans(d);
 
     size_t stride = (size_t)layout->size.width * layout->colours;
-    uint8_t *pixels = d->raster->pixels = g_malloc_n(stride, layout->size.height);
-    while (jpeg->output_scanline < jpeg->output_height)
-        jpeg_read_scanlines(jpeg, &(JSAMPROW){pixels + jpeg->output_scanline * stride}, 1);
-    /* Everyone follows Photoshop, which stores inks inverted. */
-    if (layout->colours == LK_CMYK)
-        for (size_t i = 0; i < stride * layout->size.height; i++)
-            pixels[i] = 255 - pixels[i];
+    d->raster->pixels = g_malloc_n(stride, layout->size.height);
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = d->raster->pixels + jpeg->output_scanline * stride;
+        jpeg_read_scanlines(jpeg, &row, 1);
+        /* Everyone follows Photoshop, which stores inks inverted. */
+        if (layout->colours == LK_CMYK)
+            for (size_t i = 0; i < stride; i++)
+                row[i] = 255 - row[i];
+    }
 }
 
 static bool read_picture(decoding *d, lk_error *error)

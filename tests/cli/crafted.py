@@ -48,7 +48,9 @@ def in_space(image, primaries, gamma):
 
 def grey_jpeg(side, progressive=False, filled=True):
     """A grey square of any size: with optimal tables, every block of it is a few zero bits."""
-    small = encode(Image.new("RGB", (16, 16), "grey"), "JPEG", optimize=True, progressive=progressive)
+    small = encode(
+        Image.new("RGB", (16, 16), "grey"), "JPEG", optimize=True, progressive=progressive
+    )
     frame = small.index(b"\xff\xc2" if progressive else b"\xff\xc0")
     head = small[: frame + 5] + struct.pack(">HH", side, side)
     head += small[frame + 9 : small.index(b"\xff\xda") + 14]

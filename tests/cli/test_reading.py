@@ -1,10 +1,10 @@
 """Files as people really have them, judged by the previews that `index` stores."""
 
+import ctypes
 import io
 import os
-import sqlite3
 import subprocess
-from contextlib import closing
+import time
 from pathlib import Path
 
 import crafted
@@ -16,6 +16,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 PHOTO = make_photo(5, (320, 240))
 ORIENTATION = 0x112
+PR_CAPBSET_DROP = 24
 
 
 class Shelf:
@@ -34,15 +35,14 @@ class Shelf:
     def tool(self, command):
         subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
 
-    def index(self, *args):
-        self.report = self.likeness.index(self.folder, "--method", "moments", *args, status=None)
+    def index(self, *args, **options):
+        self.report = self.likeness.index(self.folder, "--method", "moments", *args, **options)
         self.skipped = {path_of(s).name: s["reason"] for s in self.report["skipped"]}
         self.warnings = {path_of(w).name: w["reason"] for w in self.report["warnings"]}
-        with closing(sqlite3.connect(self.likeness.directory / "catalog.db")) as db:
-            rows = db.execute(
-                "SELECT name, jpeg, format, width, height"
-                " FROM shown JOIN preview USING (item) JOIN item ON item.id = shown.item"
-            ).fetchall()
+        rows = self.likeness.sql(
+            "SELECT name, jpeg, format, width, height"
+            " FROM shown JOIN preview USING (item) JOIN item ON item.id = shown.item"
+        )
         self.previews = {Path(row[0]).name: Image.open(io.BytesIO(row[1])) for row in rows}
         self.facts = {Path(row[0]).name: row[2:] for row in rows}
 
@@ -250,11 +250,16 @@ def test_unreadable_files_are_skipped_with_a_reason(shelf):
     assert [why for name, why in shelf.skipped.items() if reasons[name] not in why] == []
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read anything")
+def obey_permissions():
+    """Takes from root the two capabilities that let it read anything."""
+    for capability in 1, 2:
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, capability, 0, 0, 0)
+
+
 def test_a_forbidden_file_is_read_once_it_is_allowed(shelf):
     shelf.put("a.jpg", PHOTO)
     (shelf.folder / "a.jpg").chmod(0)
-    shelf.index()
+    shelf.index(preexec_fn=obey_permissions)
     assert "Permission denied" in shelf.skipped["a.jpg"]
     (shelf.folder / "a.jpg").chmod(0o600)
     assert shelf.unlike(PHOTO) == {}
@@ -282,6 +287,7 @@ def test_a_failing_decoder_costs_one_file_and_one_try(shelf, script, reason):
     shelf.put("b.jpg", PHOTO)
     starts = use_decoder(shelf, script)
     shelf.likeness.env["LIKENESS_DECODE_SECONDS"] = "1"
+    time.sleep(0.05)  # a file written this instant is always read again
     shelf.index()
     assert reason in shelf.skipped["a.png"]
     assert set(shelf.previews) == {"b.jpg"}
