@@ -12,4 +12,5 @@ sources += files(
   'moments.c',
   'palette.c',
   'planes.c',
+  'wavelet.c',
 )

@@ -11,6 +11,7 @@
     X(gabor) \
     X(edges) \
     X(shape) \
+    X(wavelet) \
     /* end of the list */
 /* clang-format on */
 
