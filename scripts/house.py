@@ -9,7 +9,7 @@ from pathlib import PurePath
 FLOORS = [
     ["base"],
     ["kernel"],
-    ["media", "metric", "model"],
+    ["cluster", "media", "metric", "model"],
     ["store", "feature"],
     ["ingest", "search"],
     ["eval"],

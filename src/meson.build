@@ -1,7 +1,7 @@
 # Each folder adds its own files and libraries.
 sources = []
 libraries = [glib, maths, xxhash]
-foreach folder : ['base', 'metric', 'media', 'feature', 'store', 'ingest', 'search']
+foreach folder : ['base', 'cluster', 'metric', 'media', 'feature', 'store', 'ingest', 'search']
   subdir(folder)
 endforeach
 

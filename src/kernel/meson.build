@@ -3,6 +3,7 @@ families = files(
   'colour.c',
   'plane.c',
   'texture.c',
+  'product.c',
   'resample.c',
   'distance.c',
   'jpeg_walk.c',

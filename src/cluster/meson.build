@@ -1,0 +1,5 @@
+sources += files(
+  'kmeans.c',
+  'points.c',
+  'validity.c',
+)
