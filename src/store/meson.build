@@ -1,6 +1,7 @@
 libraries += dependency('sqlite3', version: '>=3.40')
 
 sources += files(
+  'btree.c',
   'check.c',
   'column.c',
   'db.c',
@@ -11,4 +12,5 @@ sources += files(
   'items.c',
   'names.c',
   'schema.c',
+  'sheet.c',
 )
