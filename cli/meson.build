@@ -15,6 +15,7 @@ cli_sources = files(
   'main.c',
   'name_list.c',
   'output.c',
+  'shell_options.c',
   'terminal/blocks.c',
   'terminal/columns.c',
   'terminal/graphics.c',

@@ -151,6 +151,8 @@ typedef struct {
     size_t limit;       /* default: 20 */
     bool bounded;       /* only files at most `within` away */
     double within;
+    /* For the route "shell": see lk_cluster_info. Default: as tuned. */
+    const double *c_same, *c_diff, *reach;
 } lk_search_options;
 
 typedef struct {
@@ -166,7 +168,7 @@ typedef struct {
     const char *method, *metric; /* the ones used */
     const lk_hit *hits;          /* best first, ties by name */
     size_t count;
-    size_t examined; /* items whose full distance was computed */
+    size_t examined; /* full distances computed: to items, and to the centres of clusters */
 } lk_results;
 
 lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,
@@ -205,11 +207,31 @@ typedef struct {
 } lk_folder_info;
 
 typedef struct {
+    const char *index; /* of cluster validity: "silhouette", ... */
+    size_t clusters;
+} lk_vote;
+
+/* The clusters behind the routes "cluster" and "shell", as their last search left them. */
+typedef struct {
+    const char *metric;
+    size_t clusters; /* K */
+    const lk_vote *votes;
+    size_t vote_count;
+    /* "shell" examines the items whose distance to their centre is within c of the query's. c is
+     * c_same in the nearest cluster, and c_diff in those at most `reach` times as far. */
+    double c_same, c_diff, reach;
+    size_t items;   /* in the trees, missing ones included */
+    size_t changes; /* items added or forgotten since the centres were made */
+} lk_cluster_info;
+
+typedef struct {
     const char *name;
     int version;
     size_t dimensions; /* 0 when descriptors vary in length */
     size_t items;
-    bool current; /* false: the next lk_update recomputes it */
+    bool current;                       /* false: the next lk_update recomputes it */
+    const lk_cluster_info *clusterings; /* one for each metric that has needed one */
+    size_t clustering_count;
 } lk_method_info;
 
 typedef struct {

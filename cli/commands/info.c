@@ -22,6 +22,23 @@ static void add_folder(lk_json *json, const lk_folder_info *folder)
     lk_json_close(json, '}');
 }
 
+static void add_clustering(lk_json *json, const lk_cluster_info *clustering)
+{
+    lk_json_open(json, NULL, '{');
+    lk_json_text(json, "metric", clustering->metric);
+    lk_json_count(json, "clusters", clustering->clusters);
+    lk_json_open(json, "votes", '{');
+    for (size_t n = 0; n < clustering->vote_count; n++)
+        lk_json_count(json, clustering->votes[n].index, clustering->votes[n].clusters);
+    lk_json_close(json, '}');
+    lk_json_number(json, "c_same", clustering->c_same);
+    lk_json_number(json, "c_diff", clustering->c_diff);
+    lk_json_number(json, "reach", clustering->reach);
+    lk_json_count(json, "items", clustering->items);
+    lk_json_count(json, "changes", clustering->changes);
+    lk_json_close(json, '}');
+}
+
 static void add_method(lk_json *json, const lk_method_info *method)
 {
     lk_json_open(json, NULL, '{');
@@ -30,6 +47,10 @@ static void add_method(lk_json *json, const lk_method_info *method)
     lk_json_count(json, "dimensions", method->dimensions);
     lk_json_count(json, "items", method->items);
     lk_json_bool(json, "current", method->current);
+    lk_json_open(json, "clusterings", '[');
+    for (size_t n = 0; n < method->clustering_count; n++)
+        add_clustering(json, &method->clusterings[n]);
+    lk_json_close(json, ']');
     lk_json_close(json, '}');
 }
 
@@ -120,6 +141,35 @@ static void print_methods(const lk_info *info)
     lk_columns_print(table);
 }
 
+static void print_clustering(const char *method, const lk_cluster_info *clustering)
+{
+    g_autoptr(GString) votes = g_string_new(NULL);
+    for (size_t n = 0; n < clustering->vote_count; n++)
+        g_string_append_printf(votes, "%s%s %zu", n ? ", " : "", clustering->votes[n].index,
+                               clustering->votes[n].clusters);
+    g_autoptr(lk_columns) table = lk_columns_new("ll");
+    lk_columns_add(table, "clusters");
+    lk_columns_add(table, "K = %zu, for %s under %s", clustering->clusters, method,
+                   clustering->metric);
+    lk_columns_add(table, "votes");
+    lk_columns_add(table, "%s", votes->str);
+    lk_columns_add(table, "shell");
+    lk_columns_add(table, "c_same %.4g, c_diff %.4g, reach %.4g", clustering->c_same,
+                   clustering->c_diff, clustering->reach);
+    lk_columns_add(table, "trees");
+    lk_columns_add(table, "%zu item%s; %zu added or removed since clustering", clustering->items,
+                   lk_plural(clustering->items), clustering->changes);
+    lk_print("\n");
+    lk_columns_print(table);
+}
+
+static void print_clusterings(const lk_info *info)
+{
+    for (size_t m = 0; m < info->method_count; m++)
+        for (size_t n = 0; n < info->methods[m].clustering_count; n++)
+            print_clustering(info->methods[m].name, &info->methods[m].clusterings[n]);
+}
+
 static bool run(const lk_invocation *call, lk_error *error)
 {
     lk_info *info = lk_get_info(call->index, error);
@@ -131,6 +181,7 @@ static bool run(const lk_invocation *call, lk_error *error)
         print_totals(info);
         print_folders(info);
         print_methods(info);
+        print_clusterings(info);
     }
     lk_info_free(info);
     return true;
@@ -140,7 +191,8 @@ const lk_command lk_info_command = {
     .name = "info",
     .summary = "describe the index",
     .description = "Shows where the index is, how large it is, and which folders and methods it "
-                   "holds. Files with the same bytes count as one image.",
+                   "holds. Files with the same bytes count as one image. After a search with "
+                   "--via cluster or shell, it also shows that method's clusters.",
     .examples = examples,
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "command.h"
 #include "name_list.h"
 #include "output.h"
+#include "shell_options.h"
 #include "update.h"
 
 #include <errno.h>
@@ -27,6 +28,7 @@ static const lk_option options[] = {
      .text = &settings.search.metric, .topic = &(const lk_topic){LK_METRICS}},
     {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
+    LK_SHELL_OPTIONS,
     {"thumbnails", 0, "KIND",
      "how to draw on a terminal: auto (the default), kitty, iterm, sixel, blocks or none",
      .text = &settings.thumbnails},
@@ -129,7 +131,8 @@ static bool run(const lk_invocation *call, lk_error *error)
         return lk_refuse(error, "search takes one example, as in 'likeness search photo.jpg'; for "
                                 "many, list them in a file and use --queries LIST");
     lk_answer_printer printer = {.index = call->index, .batch = settings.queries != NULL};
-    if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error))
+    if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error) ||
+        !lk_take_shell_options(&settings.search, error))
         return false;
     settings.search.bounded = !isnan(settings.search.within);
     return printer.batch ? search_list(&printer, error)

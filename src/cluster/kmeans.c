@@ -24,7 +24,8 @@ static size_t draw(GRand *random, const float *weights, size_t count, double tot
     return i;
 }
 
-/* Lowers `nearest` to whichever of a tile of trials leaves the least total, and returns its place. */
+/* Lowers `nearest` to whichever of a tile of trials leaves the least total, and returns its place.
+ */
 static size_t take_best(const lk_targets *pool, const float *squares, float *nearest, double *total)
 {
     double totals[LK_TILE] = {0};
@@ -48,7 +49,7 @@ static void seed(const lk_points *points, lk_partition *p)
     g_autoptr(lk_targets) pool = lk_targets_new(rows, points->origin);
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     g_autofree char *tile = g_malloc_n(LK_TILE, size);
-    g_autofree float *squares = g_new(float, pool->stride * LK_TILE);
+    g_autofree float *squares = g_new(float, pool->stride *LK_TILE);
     g_autofree float *nearest = g_new(float, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         nearest[i] = FLT_MAX;
@@ -125,10 +126,10 @@ static void take_means(lk_partition *p, const double *sums, size_t width)
 lk_partition *lk_kmeans(const lk_points *points, size_t clusters, int rounds, unsigned threads)
 {
     lk_matrix rows = points->source;
-    lk_partition p = {clusters, g_new(float, rows.width * clusters), g_new(size_t, clusters),
+    lk_partition p = {clusters, g_new(float, rows.width *clusters), g_new(size_t, clusters),
                       g_new(uint32_t, rows.count)};
     lk_matrix centres = {p.centres, clusters, rows.width};
-    g_autofree double *sums = g_new(double, rows.width * clusters);
+    g_autofree double *sums = g_new(double, rows.width *clusters);
     g_autofree uint32_t *labels = g_new(uint32_t, rows.count);
 
     seed(points, &p);

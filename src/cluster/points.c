@@ -46,7 +46,8 @@ lk_points *lk_points_new(lk_matrix source, unsigned threads)
     *points = (lk_points){
         .source = source,
         .origin = find_origin(source),
-        .records = g_malloc0_n(groups(source.count, LK_TILE), LK_TILE * lk_point_size(source.width)),
+        .records =
+            g_malloc0_n(groups(source.count, LK_TILE), LK_TILE * lk_point_size(source.width)),
     };
     lk_parallel(threads, groups(source.count, TASK_ROWS), encode_rows, points);
     return points;
@@ -100,7 +101,7 @@ typedef struct {
 static bool compare_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
 {
     const comparison *c = context;
-    g_autofree float *squares = g_new(float, c->targets->stride * LK_TILE);
+    g_autofree float *squares = g_new(float, c->targets->stride *LK_TILE);
     for (size_t r = task * TASK_ROWS; r < MIN(c->count, (task + 1) * TASK_ROWS); r++) {
         if (r % LK_TILE == 0)
             lk_targets_measure(c->targets, lk_point_at(c->points, r), squares);

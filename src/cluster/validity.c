@@ -102,7 +102,8 @@ static double measure_spreads(lk_matrix rows, const lk_partition *p, double *spr
     for (size_t r = 0; r < rows.count; r++) {
         size_t own = p->labels[r];
         float gap;
-        lk_distance()->l2(lk_matrix_row(rows, r), p->centres + own * rows.width, 1, rows.width, &gap);
+        lk_distance()->l2(lk_matrix_row(rows, r), p->centres + own * rows.width, 1, rows.width,
+                          &gap);
         spreads[own] += gap / (double)p->sizes[own];
         scatter += (double)gap * gap;
     }

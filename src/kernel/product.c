@@ -23,7 +23,7 @@
 #define MULTIPLY_PAIRS(a, b) _mm256_madd_epi16((__m256i)(a), (__m256i)(b))
 #else
 #define LANES 4
-#define LOW_HALF(a) ((((a) & 0xFFFF) ^ 0x8000) - 0x8000)
+#define LOW_HALF(a) ((((a)&0xFFFF) ^ 0x8000) - 0x8000)
 #define MULTIPLY_PAIRS(a, b) (LOW_HALF(a) * LOW_HALF(b) + ((a) >> 16) * ((b) >> 16))
 #endif
 

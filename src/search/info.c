@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "feature/method.h"
 #include "kernel/isa.h"
+#include "search/clusters.h"
 #include "store/column.h"
 #include "store/files.h"
 #include "store/folders.h"
@@ -38,6 +39,41 @@ static void add_folders(lk_info *info, lk_db *db)
     info->folder_count = folders->len;
 }
 
+static lk_cluster_info describe_clusters(lk_info *info, const lk_clusters *clusters)
+{
+    const lk_clusters_state *state = &clusters->state;
+    lk_vote *votes = lk_arena_keep(info, g_new(lk_vote, LK_VALIDITY_INDEXES));
+    for (lk_validity i = 0; i < LK_VALIDITY_INDEXES; i++)
+        votes[i] = (lk_vote){lk_validity_name(i), state->votes[i]};
+    return (lk_cluster_info){
+        .metric = clusters->metric->choice.name,
+        .clusters = state->count,
+        .votes = votes,
+        .vote_count = LK_VALIDITY_INDEXES,
+        .c_same = state->shell.c_same,
+        .c_diff = state->shell.c_diff,
+        .reach = state->shell.reach,
+        .items = state->rows,
+        .changes = state->changes,
+    };
+}
+
+static void add_clusterings(lk_info *info, lk_db *db, const lk_stored_method *stored,
+                            lk_method_info *method)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(lk_cluster_info));
+    for (size_t n = 0; lk_metric_at(n); n++) {
+        g_autoptr(lk_clusters) clusters =
+            lk_clusters_load(db, stored, (const void *)lk_metric_at(n));
+        if (clusters) {
+            lk_cluster_info described = describe_clusters(info, clusters);
+            g_array_append_val(list, described);
+        }
+    }
+    method->clustering_count = list->len;
+    method->clusterings = lk_arena_keep(info, g_array_free(list, FALSE));
+}
+
 static void add_methods(lk_info *info, lk_db *db)
 {
     g_autoptr(GPtrArray) methods = lk_methods_load(db);
@@ -52,6 +88,7 @@ static void add_methods(lk_info *info, lk_db *db)
             .items = lk_method_count(db, stored),
             .current = !method || method->version == stored->version,
         };
+        add_clusterings(info, db, stored, &list[i]);
     }
     info->methods = list;
     info->method_count = methods->len;

@@ -1,5 +1,7 @@
 sources += files(
   'choices.c',
+  'clustering.c',
+  'clusters.c',
   'corpus.c',
   'example.c',
   'fusion.c',
@@ -8,9 +10,13 @@ sources += files(
   'ranking.c',
   'results.c',
   'route_auto.c',
+  'route_cluster.c',
   'route_scan.c',
+  'route_shell.c',
   'routes.c',
   'search.c',
+  'shell.c',
+  'shell_tuning.c',
   'term.c',
   'view.c',
 )

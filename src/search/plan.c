@@ -16,10 +16,17 @@ static const lk_route *find_route(const char *name, lk_error *error)
     return name ? lk_choose(lk_route_at, "route", name, error) : (const void *)lk_route_at(0);
 }
 
+static bool is_negative(const double *given)
+{
+    return given && !(*given >= 0);
+}
+
 bool lk_plan_check(const lk_search_options *options, lk_error *error)
 {
     if (options->bounded && !(options->within >= 0))
         return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
+    if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
+        return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
     return find_route(options->route, error) &&
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
 }

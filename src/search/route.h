@@ -14,7 +14,9 @@ typedef struct {
 /* The first is the default. */
 #define LK_EACH_ROUTE(X) \
     X(auto)              \
-    X(scan)
+    X(scan)              \
+    X(cluster)           \
+    X(shell)
 
 #define LK_DECLARE_ROUTE(name) extern const lk_route lk_route_##name;
 LK_EACH_ROUTE(LK_DECLARE_ROUTE)

@@ -27,7 +27,7 @@ static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_q
 static lk_view *open_view(const lk_index *index, const lk_search_options *options, lk_error *error)
 {
     lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
-    return db ? lk_view_new(db, options) : NULL;
+    return db ? lk_view_new(db, options, index->threads) : NULL;
 }
 
 lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,

@@ -9,11 +9,12 @@ static char *known_folder(lk_db *db, const char *folder)
     return known ? known : lk_path_resolve(folder);
 }
 
-lk_view *lk_view_new(lk_db *db, const lk_search_options *options)
+lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threads)
 {
     lk_view *view = g_new0(lk_view, 1);
     g_rec_mutex_init(&view->lock);
     view->db = db;
+    view->threads = threads;
     view->methods = lk_methods_load(db);
     view->filter.folder = options->folder ? known_folder(db, options->folder) : NULL;
     view->hidden = lk_items_hidden(db, &view->filter, &view->hidden_count);

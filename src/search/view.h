@@ -7,6 +7,7 @@
 typedef struct {
     GRecMutex lock; /* guards the connection, and all that is built on first use */
     lk_db *db;
+    unsigned threads;   /* for such building, while the search's other threads wait */
     GPtrArray *methods; /* lk_stored_method */
     lk_filter filter;
     bool *hidden; /* as from lk_items_hidden */
@@ -15,7 +16,7 @@ typedef struct {
 } lk_view;
 
 /* Takes over `db`, which must see one state. Copies what it needs of `options`. */
-lk_view *lk_view_new(lk_db *db, const lk_search_options *options);
+lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threads);
 void lk_view_free(lk_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)
 
