@@ -11,7 +11,7 @@
  * Silhouette and Dunn would need every pair, so they take the pairs that hold a leading point.
  *
  * Left free, the indexes choose two to four clusters of photos, which saves a search nothing. The
- * candidates therefore run from √n / 3 to 2 √n, around the size at which measuring the centres
+ * candidates therefore run from √n / 2 to 2 √n, around the size at which measuring the centres
  * costs as much as measuring one cluster. */
 #include "cluster/validity.h"
 
@@ -27,7 +27,7 @@ enum {
 };
 
 /* Multiples of √n. */
-static const double candidates[] = {1.0 / 3, 0.5, 0.7, 1, 1.4, 2};
+static const double candidates[] = {0.5, 0.7, 1, 1.4, 2};
 
 static const struct {
     const char *name;

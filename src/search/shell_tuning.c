@@ -18,7 +18,7 @@
 #include <math.h>
 
 enum {
-    PRICE = 10,
+    PRICE = 8,
     RESULTS = 10,
     NEIGHBOURS = 256, /* a result beyond these counts as the last of them */
     PAIRS = 1 << 24,  /* to measure, as far as the next two allow */
