@@ -2,7 +2,9 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 
 # Every unit/test_NAME.c is a cmocka program, built by `meson test` and not by a plain build.
 units = [
+  'btree',
   'jpeg_dc',
+  'kmeans',
   'threads',
 ]
 

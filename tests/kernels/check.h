@@ -11,6 +11,7 @@
     X(distance) \
     X(jpeg_walk) \
     X(resample) \
+    X(product) \
     /* end of the list */
 /* clang-format on */
 

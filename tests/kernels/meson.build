@@ -2,6 +2,7 @@ checks = files(
   'distance.c',
   'jpeg_walk.c',
   'resample.c',
+  'product.c',
 )
 
 test(
