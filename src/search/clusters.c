@@ -16,7 +16,7 @@ enum {
 
 static char *sheet_path(const lk_db *db, const lk_stored_method *method, const lk_metric *metric)
 {
-    g_autofree char *name = g_strconcat("clusters-", metric->choice.name, NULL);
+    g_autofree char *name = g_strconcat("clusters-", metric->choice.name, LK_LASTING, NULL);
     return lk_cache_path(db, method, name);
 }
 

@@ -154,7 +154,8 @@ void lk_cache_clear(const lk_db *db)
 {
     g_autoptr(GPtrArray) paths = list_cache(db);
     for (guint i = 0; i < paths->len; i++)
-        unlink(paths->pdata[i]);
+        if (!g_str_has_suffix(paths->pdata[i], LK_LASTING SUFFIX))
+            unlink(paths->pdata[i]);
 }
 
 uint64_t lk_cache_size(const lk_db *db)

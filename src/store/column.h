@@ -20,5 +20,9 @@ GBytes *lk_column_open(lk_db *db, const lk_stored_method *method, const lk_colum
 /* The path of a method's file in the cache, or NULL if the catalogue is in memory. */
 char *lk_cache_path(const lk_db *db, const lk_stored_method *method, const char *name);
 
+/* Ends the name of a file whose owner can mend it after a deletion. */
+#define LK_LASTING ".lasting"
+
+/* Deletes every file but those. */
 void lk_cache_clear(const lk_db *db);
 uint64_t lk_cache_size(const lk_db *db);
