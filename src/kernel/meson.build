@@ -6,6 +6,7 @@ families = files(
   'product.c',
   'resample.c',
   'distance.c',
+  'hamming.c',
   'jpeg_walk.c',
 )
 

@@ -12,6 +12,7 @@
     X(jpeg_walk) \
     X(resample) \
     X(product) \
+    X(hamming) \
     /* end of the list */
 /* clang-format on */
 

@@ -3,6 +3,7 @@ checks = files(
   'jpeg_walk.c',
   'resample.c',
   'product.c',
+  'hamming.c',
 )
 
 test(
