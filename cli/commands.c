@@ -7,6 +7,7 @@
 #define EACH_COMMAND(X) \
     X(index)            \
     X(search)           \
+    X(regions)          \
     X(remove)           \
     X(info)             \
     X(check)

@@ -6,6 +6,7 @@ cli_sources = files(
   'commands/check.c',
   'commands/index.c',
   'commands/info.c',
+  'commands/regions.c',
   'commands/remove.c',
   'commands/search.c',
   'decimal.c',

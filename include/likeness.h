@@ -197,6 +197,10 @@ typedef struct {
 lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error);
 void lk_image_free(lk_image *image);
 
+/* Writes a PNG file that shows how the method "regions" cuts up `image`: each region outlined and
+ * filled with its mean colour. Counts the regions in `count`, which may be NULL. Needs no index. */
+bool lk_draw_regions(const char *image, const char *png, size_t *count, lk_error *error);
+
 /* Looking after the index */
 
 typedef struct {

@@ -3,6 +3,8 @@ sources += files(
   'choice.c',
   'error.c',
   'image.c',
+  'library.c',
+  'outfile.c',
   'path.c',
   'pool.c',
   'select.c',

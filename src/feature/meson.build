@@ -8,9 +8,13 @@ sources += files(
   'look.c',
   'look_constants.c',
   'look_parts.c',
+  'histogram.c',
   'methods.c',
   'moments.c',
   'palette.c',
   'planes.c',
   'wavelet.c',
+  'region_bits.c',
+  'regions.c',
+  'segment.c',
 )

@@ -12,6 +12,8 @@
     X(edges) \
     X(shape) \
     X(wavelet) \
+    X(histogram) \
+    X(regions) \
     /* end of the list */
 /* clang-format on */
 

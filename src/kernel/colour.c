@@ -80,6 +80,17 @@ static void lab(const uint8_t *rgb, size_t count, float *planes)
     }
 }
 
+static void toned(const uint8_t *rgb, size_t count, float *planes)
+{
+    float *restrict a = planes + count, *restrict b = a + count;
+    lab(rgb, count, planes);
+    for (size_t i = 0; i < count; i++) {
+        float scale = 3.6F / sqrtf(1 + 0.1F * sqrtf(a[i] * a[i] + b[i] * b[i]));
+        a[i] *= scale;
+        b[i] *= scale;
+    }
+}
+
 static void hsv(const uint8_t *restrict rgb, size_t count, float *planes)
 {
     float *restrict h = planes, *restrict s = h + count, *restrict v = s + count;
@@ -95,4 +106,4 @@ static void hsv(const uint8_t *restrict rgb, size_t count, float *planes)
     }
 }
 
-LK_DEFINE_KERNELS(colour) = {.luv = luv, .lab = lab, .hsv = hsv};
+LK_DEFINE_KERNELS(colour) = {.luv = luv, .lab = lab, .hsv = hsv, .toned = toned};

@@ -31,3 +31,18 @@ static inline float lk_cube_root(float x)
     root = (root + root + size / (root * root)) * (1.0F / 3);
     return size > 0 ? copysignf(root, x) : 0;
 }
+
+/* The natural logarithm of a normal, positive x, to about 1e-6. With x = 2ⁿ m and m near 1,
+ * ln m = 2 artanh((m - 1) / (m + 1)), whose series is short. */
+static inline float lk_log(float x)
+{
+    const int32_t root_half = 0x3f3504f3, unit = 1 << 23;
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    int32_t exponent = (bits - root_half) >> 23;
+    bits -= exponent * unit;
+    memcpy(&x, &bits, sizeof x);
+    float t = (x - 1) / (x + 1), s = t * t;
+    return (float)exponent * 0.69314718F +
+           t * (2 + s * (2.0F / 3 + s * (2.0F / 5 + s * (2.0F / 7))));
+}

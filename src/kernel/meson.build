@@ -7,6 +7,8 @@ families = files(
   'resample.c',
   'distance.c',
   'hamming.c',
+  'mix.c',
+  'transport.c',
   'jpeg_walk.c',
 )
 

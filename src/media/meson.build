@@ -11,6 +11,7 @@ sources += files(
   'jpeg_dc_tables.c',
   'jpeg_trap.c',
   'orientation.c',
+  'png_file.c',
   'preview.c',
   'raster.c',
   'reader.c',
@@ -18,3 +19,4 @@ sources += files(
   'wire.c',
 )
 libraries += [dependency('lcms2'), dependency('libexif'), dependency('libjpeg')]
+libraries += dependency('libpng').partial_dependency(compile_args: true) # loaded on first use

@@ -1,4 +1,7 @@
 sources += files(
+  'colour_space.c',
+  'emd.c',
   'metrics.c',
+  'quadratic.c',
   'vector.c',
 )

@@ -11,18 +11,36 @@ typedef struct {
 
 /* What is true of every descriptor of a method, and so which metrics suit it. */
 typedef enum {
-    LK_VECTOR = 1 << 0,      /* a fixed number of floats */
-    LK_NONNEGATIVE = 1 << 1, /* none of them below zero */
+    LK_VECTOR = 1 << 0,        /* a fixed number of floats */
+    LK_NONNEGATIVE = 1 << 1,   /* none of them below zero */
+    LK_COLOUR_SHARES = 1 << 2, /* a share for each of the LK_COLOUR_BINS */
+    LK_REGION_SET = 1 << 3,    /* an lk_regions */
 } lk_traits;
+
+/* Another form of a descriptor, always of one size. */
+typedef struct {
+    const char *name; /* of its column in the cache */
+    int version;      /* raise it when `encode` changes */
+    size_t (*size)(size_t descriptor_size);
+    void (*encode)(lk_descriptor descriptor, void *code);
+} lk_coding;
+
+/* A cheap look at many rows: a value for each of `count` codes that lie end to end. */
+typedef struct {
+    const lk_coding *coding;
+    void (*run)(lk_descriptor query, const void *codes, size_t count, float *out);
+} lk_screen;
 
 typedef struct {
     lk_choice choice;
     unsigned needs; /* lk_traits */
+    /* Optional: the form in which `measure` takes both the query and the rows. */
+    const lk_coding *form;
     /* The distances from `query` to `count` descriptors of `size` bytes each that lie end to end.
      * Each result depends on its own pair alone, to the last bit. */
     void (*measure)(lk_descriptor query, const void *rows, size_t size, size_t count, float *out);
-    /* Optional: the same from lk_codes, giving values that `measure` never falls below. */
-    void (*bound)(lk_descriptor query, const void *codes, size_t count, float *out);
+    /* Optional: gives values that `measure` never falls below. */
+    const lk_screen *bound;
 } lk_metric;
 
 const lk_choice *lk_metric_at(size_t n);

@@ -1,6 +1,8 @@
 /* The table of metrics, and which of them suit a method. */
 #include "base/choice.h"
 #include "base/error.h"
+#include "metric/emd.h"
+#include "metric/quadratic.h"
 #include "metric/vector.h"
 
 /* clang-format off */
@@ -12,6 +14,8 @@ static const lk_metric *const metrics[] = {
     &lk_metric_chi2,
     &lk_metric_intersection,
     &lk_metric_hellinger,
+    &lk_metric_quadratic,
+    &lk_metric_emd,
 };
 /* clang-format on */
 
@@ -22,6 +26,8 @@ static const struct {
 } demands[] = {
     {LK_VECTOR, "vectors of one length"},
     {LK_NONNEGATIVE, "values that are never negative"},
+    {LK_COLOUR_SHARES, "the colour bins of the method histogram"},
+    {LK_REGION_SET, "the sets of the method regions"},
 };
 
 const lk_choice *lk_metric_at(size_t n)

@@ -8,11 +8,24 @@
         lk_distance()->name(query.data, rows, count, size / sizeof(float), out);                   \
     }
 
-#define BOUND(name)                                                                     \
-    static void name(lk_descriptor query, const void *codes, size_t count, float *out)  \
-    {                                                                                   \
-        lk_distance()->name(query.data, codes, count, query.size / sizeof(float), out); \
-    }
+static size_t code_size(size_t vector_size)
+{
+    return lk_code_size(vector_size / sizeof(float));
+}
+
+static void encode(lk_descriptor vector, void *code)
+{
+    lk_distance()->encode(vector.data, vector.size / sizeof(float), code);
+}
+
+static const lk_coding eight_bits = {"codes", 1, code_size, encode};
+
+#define BOUND(name)                                                                          \
+    static void run_##name(lk_descriptor query, const void *codes, size_t count, float *out) \
+    {                                                                                        \
+        lk_distance()->name(query.data, codes, count, query.size / sizeof(float), out);      \
+    }                                                                                        \
+    static const lk_screen name = {&eight_bits, run_##name};
 
 MEASURE(l1)
 MEASURE(l2)
@@ -30,28 +43,28 @@ const lk_metric lk_metric_l1 = {
     .choice = {"l1", "the sum of absolute differences"},
     .needs = LK_VECTOR,
     .measure = l1,
-    .bound = l1_bound,
+    .bound = &l1_bound,
 };
 
 const lk_metric lk_metric_l2 = {
     .choice = {"l2", "Euclidean distance"},
     .needs = LK_VECTOR,
     .measure = l2,
-    .bound = l2_bound,
+    .bound = &l2_bound,
 };
 
 const lk_metric lk_metric_linf = {
     .choice = {"linf", "the largest absolute difference"},
     .needs = LK_VECTOR,
     .measure = linf,
-    .bound = linf_bound,
+    .bound = &linf_bound,
 };
 
 const lk_metric lk_metric_cosine = {
     .choice = {"cosine", "one less the cosine of the angle"},
     .needs = LK_VECTOR,
     .measure = cosine,
-    .bound = cosine_bound,
+    .bound = &cosine_bound,
 };
 
 const lk_metric lk_metric_chi2 = {

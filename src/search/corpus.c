@@ -58,7 +58,7 @@ static void derive_key(const lk_stored_descriptor *source, void *record)
 
 lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
 {
-    static const lk_column_spec keys = {"keys", 1, sizeof(lk_key), derive_key};
+    static const lk_column_spec keys = {"keys", 1, sizeof(lk_key), .derive = derive_key};
     lk_corpus *corpus = g_new(lk_corpus, 1);
     *corpus = (lk_corpus){view, method, .kept = g_hash_table_new_full(NULL, NULL, NULL, free_kept)};
     gsize size;
@@ -96,22 +96,37 @@ const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count)
     return (const void *)rows->data;
 }
 
-/* One block: the table of descriptors, then their bytes. */
-static void *load_all(lk_corpus *corpus, const void *unused)
+/* The room that a descriptor needs in `form`, which is NULL for the stored one. */
+static size_t room_for(const lk_corpus *corpus, const lk_coding *form)
 {
-    (void)unused;
+    return form ? form->size(corpus->method->size) : corpus->method->size;
+}
+
+/* Writes the descriptor in `form` to `out`. `aligned` has room for it as it is. */
+static lk_descriptor convert(lk_descriptor from, const lk_coding *form, void *aligned, void *out)
+{
+    from.data = memcpy(form ? aligned : out, from.data, from.size);
+    if (!form)
+        return from;
+    form->encode(from, out);
+    return (lk_descriptor){out, form->size(from.size)};
+}
+
+/* One block: the table of descriptors, then their bytes. */
+static void *load_all(lk_corpus *corpus, const void *form)
+{
     const lk_stored_method *method = corpus->method;
     size_t alignment = method->traits & LK_VECTOR ? sizeof(float) : sizeof(uint64_t);
     size_t at = (corpus->count * sizeof(lk_descriptor) / 64 + 1) * 64, row = 0;
     /* The pages that short descriptors leave untouched cost nothing. */
-    lk_descriptor *table = g_aligned_alloc(1, at + corpus->count * (method->size + alignment), 64);
+    lk_descriptor *table =
+        g_aligned_alloc(1, at + corpus->count * (room_for(corpus, form) + alignment), 64);
+    g_autofree void *aligned = g_malloc(method->size);
     g_autoptr(lk_cursor) cursor = lk_descriptors_from(corpus->view->db, method, 0);
     for (lk_stored_descriptor stored;
          row < corpus->count && lk_descriptor_next(corpus->view->db, method, cursor, &stored);) {
-        size_t size = stored.descriptor.size;
-        table[row++] =
-            (lk_descriptor){memcpy((char *)table + at, stored.descriptor.data, size), size};
-        at += (size + alignment - 1) / alignment * alignment;
+        table[row] = convert(stored.descriptor, form, aligned, (char *)table + at);
+        at += (table[row++].size + alignment - 1) / alignment * alignment;
     }
     if (row < corpus->count)
         g_clear_pointer(&table, g_aligned_free);
@@ -125,20 +140,25 @@ const lk_descriptor *lk_corpus_load(lk_corpus *corpus)
     return lk_corpus_keep(corpus, &loaded, NULL);
 }
 
-static bool is_worth_loading(lk_corpus *corpus, size_t wanted)
+/* Every descriptor in `form`, or NULL while it is cheaper to fetch the `wanted` ones. */
+static const lk_descriptor *load_if_worthwhile(lk_corpus *corpus, const lk_coding *form,
+                                               size_t wanted)
 {
     LK_HOLD(corpus->view);
+    const void *key = form ? (const void *)form : &loaded;
     corpus->fetched += wanted;
-    return corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, &loaded);
+    bool worthwhile = corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, key);
+    return worthwhile ? keep(corpus, key, &loaded, form) : NULL;
 }
 
 typedef struct {
     const lk_metric *metric;
-    lk_descriptor query;
+    lk_descriptor query; /* in the metric's form */
+    void *aligned, *row; /* room for a descriptor as stored, and in that form */
 } probe;
 
 /* Measures the descriptors from `first` on. */
-static void measure_stored(lk_corpus *corpus, probe p, size_t first, size_t count, void *aligned,
+static void measure_stored(lk_corpus *corpus, const probe *p, size_t first, size_t count,
                            float *out)
 {
     LK_HOLD(corpus->view);
@@ -147,10 +167,10 @@ static void measure_stored(lk_corpus *corpus, probe p, size_t first, size_t coun
     lk_stored_descriptor stored;
     for (size_t i = 0; i < count; i++) {
         out[i] = NAN;
-        if (lk_descriptor_next(db, corpus->method, cursor, &stored))
-            p.metric->measure(p.query,
-                              memcpy(aligned, stored.descriptor.data, stored.descriptor.size),
-                              stored.descriptor.size, 1, &out[i]);
+        if (!lk_descriptor_next(db, corpus->method, cursor, &stored))
+            continue;
+        lk_descriptor row = convert(stored.descriptor, p->metric->form, p->aligned, p->row);
+        p->metric->measure(p->query, row.data, row.size, 1, &out[i]);
     }
 }
 
@@ -159,7 +179,13 @@ void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor
 {
     if (!count)
         return;
-    const lk_descriptor *all = is_worth_loading(corpus, count) ? lk_corpus_load(corpus) : NULL;
+    size_t room = room_for(corpus, metric->form);
+    g_autofree void *aligned = g_malloc(corpus->method->size);
+    g_autofree void *converted = metric->form ? g_malloc(room) : NULL;
+    if (metric->form)
+        query = convert(query, metric->form, aligned, converted);
+
+    const lk_descriptor *all = load_if_worthwhile(corpus, metric->form, count);
     if (all && !rows && corpus->method->traits & LK_VECTOR) {
         metric->measure(query, all->data, all->size, count, out);
     } else if (all) {
@@ -167,9 +193,9 @@ void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor
             metric->measure(query, all[rows ? rows[i] : i].data, all[rows ? rows[i] : i].size, 1,
                             &out[i]);
     } else {
-        g_autofree void *aligned = g_malloc(corpus->method->size);
+        g_autofree void *row = g_malloc(room);
+        probe p = {metric, query, aligned, row};
         for (size_t i = 0; i < (rows ? count : 1); i++)
-            measure_stored(corpus, (probe){metric, query}, rows ? rows[i] : 0, rows ? 1 : count,
-                           aligned, &out[i]);
+            measure_stored(corpus, &p, rows ? rows[i] : 0, rows ? 1 : count, &out[i]);
     }
 }

@@ -72,13 +72,19 @@ static bool refine_round(lk_ranking *ranking, const lk_pick *next, size_t count,
     return true;
 }
 
+void lk_ranking_mask(const lk_ranking *ranking, float *values)
+{
+    for (size_t row = 0; row < ranking->corpus->count; row++)
+        if (!lk_ranking_admits(ranking, row))
+            values[row] = NAN;
+}
+
 void lk_ranking_refine(lk_ranking *ranking, float *bounds, lk_measure_fn measure,
                        const void *context)
 {
     size_t count = ranking->corpus->count;
-    for (size_t row = 0; ranking->corpus->view->hidden && row < count; row++)
-        if (!lk_ranking_admits(ranking, row))
-            bounds[row] = NAN;
+    if (ranking->corpus->view->hidden)
+        lk_ranking_mask(ranking, bounds);
 
     /* Sorting all the bounds would cost more than the few that are needed, so rounds take ever more
      * of the least. */

@@ -26,6 +26,9 @@ static inline bool lk_ranking_admits(const lk_ranking *ranking, size_t row)
     return item != ranking->except && lk_view_shows(ranking->corpus->view, item);
 }
 
+/* Of a value for each row, sets to NaN those of the rows that it does not admit. */
+void lk_ranking_mask(const lk_ranking *ranking, float *values);
+
 /* Offers the full distances of `rows`, or of all if it is NULL, and counts them as examined. No row
  * may be offered twice. */
 void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *distances,

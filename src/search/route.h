@@ -15,6 +15,8 @@ typedef struct {
 #define LK_EACH_ROUTE(X) \
     X(auto)              \
     X(scan)              \
+    X(bound)             \
+    X(bits)              \
     X(cluster)           \
     X(shell)
 
@@ -22,3 +24,7 @@ typedef struct {
 LK_EACH_ROUTE(LK_DECLARE_ROUTE)
 
 const lk_choice *lk_route_at(size_t n);
+
+/* The test of a route that serves one metric, which in turn suits only `method`. */
+bool lk_route_needs(const lk_route *route, const lk_term *term, const char *method,
+                    const lk_metric *metric, lk_error *error);

@@ -1,5 +1,5 @@
-/* The fastest way to the scan's answer. A vector's 8-bit code gives a bound on its distance for a
- * quarter of the memory traffic, and few rows have bounds low enough to need the vector itself. */
+/* The fastest way to the scan's answer. A short code of each row gives a bound on its distance
+ * for a fraction of the work, and few rows have bounds low enough to need the descriptor itself. */
 #include "search/route.h"
 
 static void screen_and_refine(const lk_term *term, const lk_search_options *options,

@@ -17,6 +17,8 @@ void lk_term_measure(const void *term, const uint32_t *rows, size_t count, float
 /* Measures `rows`, or all if it is NULL, and offers them to the ranking. */
 void lk_term_examine(const lk_term *term, const uint32_t *rows, size_t count, lk_ranking *ranking);
 
-/* For each row a value that its distance cannot fall below, from the cache's 8-bit codes. NULL if
- * the metric has no such bound. */
+/* The screen's value for each row, from codes in the cache. NULL if there are none. */
+float *lk_term_screen(const lk_term *term, const lk_screen *screen);
+
+/* For each row a value that its distance cannot fall below. NULL if the metric has no bound. */
 float *lk_term_bounds(const lk_term *term);

@@ -69,6 +69,14 @@ static GBytes *map_sound(const column *c, int file, header *h)
     return g_bytes_new_from_bytes(whole, sizeof *h, h->count * c->spec->size);
 }
 
+static void derive(const lk_column_spec *spec, const lk_stored_descriptor *source, void *record)
+{
+    if (spec->derive)
+        spec->derive(source, record);
+    else
+        spec->encode(source->descriptor, record);
+}
+
 /* A whole new file: `sound`, then records for the descriptors after it. NULL if there are none. */
 static GString *extend(const column *c, GBytes *sound, header h)
 {
@@ -83,7 +91,7 @@ static GString *extend(const column *c, GBytes *sound, header h)
     do {
         source.descriptor.data = memcpy(aligned, source.descriptor.data, source.descriptor.size);
         g_string_set_size(image, image->len + c->spec->size);
-        c->spec->derive(&source, memset(image->str + image->len - c->spec->size, 0, c->spec->size));
+        derive(c->spec, &source, memset(image->str + image->len - c->spec->size, 0, c->spec->size));
         h.last_id = source.key.id;
         h.count++;
     } while (lk_descriptor_next(c->db, c->method, row, &source));

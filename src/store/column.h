@@ -6,10 +6,11 @@
 
 typedef struct {
     const char *name;
-    int version; /* raise it when `derive` changes */
+    int version; /* raise it when the records change */
     size_t size; /* of a record */
-    /* The descriptor is aligned, and the record zeroed. */
+    /* One of these is set. The descriptor is aligned, and the record zeroed. */
     void (*derive)(const lk_stored_descriptor *source, void *record);
+    void (*encode)(lk_descriptor source, void *record);
 } lk_column_spec;
 
 /* The records for what `db` sees. They come from the cache file as far as that proves sound, and

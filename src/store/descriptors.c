@@ -139,7 +139,7 @@ bool lk_descriptor_next(lk_db *db, const lk_stored_method *method, lk_cursor *cu
     out->key = (lk_key){lk_int_at(cursor, 0), lk_int_at(cursor, 1)};
     out->descriptor.data = lk_blob_at(cursor, 2, &out->descriptor.size);
     size_t size = out->descriptor.size;
-    if (method->traits & LK_VECTOR ? size == method->size : size <= method->size)
+    if (method->traits & (LK_VECTOR | LK_REGION_SET) ? size == method->size : size <= method->size)
         return true;
     lk_db_damaged(db, "a descriptor has the wrong size");
     return false;

@@ -13,6 +13,8 @@
     X(resample) \
     X(product) \
     X(hamming) \
+    X(mix) \
+    X(transport) \
     /* end of the list */
 /* clang-format on */
 

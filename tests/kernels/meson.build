@@ -4,6 +4,8 @@ checks = files(
   'resample.c',
   'product.c',
   'hamming.c',
+  'mix.c',
+  'transport.c',
 )
 
 test(
