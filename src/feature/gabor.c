@@ -5,25 +5,23 @@
  *
  * The envelope is round, so g is a wave in x times a wave in y, and the four real products of
  * their even and odd parts give the responses at both θ and 180° - θ. The same filters run on each
- * octave of a pyramid, which halves f from one scale to the next. */
+ * octave of a pyramid, which halves f from one scale to the next.
+ *
+ * Magnitudes are halved with f too, or the coarse scales would drown the fine. We keep square
+ * roots, so that a few harsh textures do not either. */
+#include "feature/gabor.h"
+
 #include "feature/methods.h"
-#include "feature/planes.h"
 #include "kernel/plane.h"
 #include "kernel/texture.h"
 
 #include <math.h>
 
 enum {
-    ORIENTATIONS = 6
+    ORIENTATIONS = LK_GABOR_ORIENTATIONS
 };
 
-static const double frequency = 0.35, sigma = 1.6; /* in cycles a pixel, and pixels */
-
-typedef struct {
-    float mean, deviation;
-} energy;
-
-typedef energy descriptor[LK_OCTAVES][ORIENTATIONS];
+static const double frequency = 0.4, sigma = 1.6; /* in cycles a pixel, and pixels */
 
 typedef struct {
     float part[2][LK_TAPS]; /* even, then odd */
@@ -50,15 +48,16 @@ static wave make_wave(double share)
     return made;
 }
 
-static energy measure(const float *magnitude, size_t side)
+static lk_energy measure(const float *magnitude, size_t side)
 {
+    float scale = (float)side / LK_SIDE;
     lk_moments moments;
     lk_plane()->moments(magnitude, side, 1, &moments);
-    return (energy){sqrtf(moments.mean), sqrtf(moments.deviation)};
+    return (lk_energy){sqrtf(scale * moments.mean), sqrtf(scale * moments.deviation)};
 }
 
 /* Fills in one orientation up to 90°, and its mirror image, at every scale. */
-static void describe_pair(lk_canvas *canvas, int orientation, descriptor energies)
+static void describe_pair(lk_canvas *canvas, int orientation, lk_gabor energies)
 {
     double angle = G_PI * orientation / ORIENTATIONS;
     wave across = make_wave(cos(angle)), down = make_wave(sin(angle));
@@ -80,7 +79,7 @@ static size_t describe(lk_canvas *canvas, void *out)
 {
     for (int orientation = 0; orientation <= ORIENTATIONS / 2; orientation++)
         describe_pair(canvas, orientation, out);
-    return sizeof(descriptor);
+    return sizeof(lk_gabor);
 }
 
 const lk_method lk_method_gabor = {
@@ -88,7 +87,7 @@ const lk_method lk_method_gabor = {
     .version = 1,
     .kind = LK_KIND_IMAGE,
     .traits = LK_VECTOR | LK_NONNEGATIVE,
-    .metric = "l1",
-    .size = sizeof(descriptor),
+    .metric = "l2",
+    .size = sizeof(lk_gabor),
     .describe = describe,
 };

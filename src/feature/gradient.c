@@ -1,6 +1,6 @@
-/* Canny's detector. The gradient is Sobel's, after a binomial blur. An edge point is a peak of the
- * gradient's length along its direction that is strong, or is joined to a strong one by peaks that
- * are at least weak. */
+/* Canny's detector. The gradient is Sobel's, after a 3x3 binomial blur. An edge point is a peak of
+ * the gradient's length along its direction that is strong, or is joined to a strong one by peaks
+ * that are at least weak. */
 #include "feature/gradient.h"
 
 #include "kernel/plane.h"
@@ -25,8 +25,8 @@ const lk_gradient *lk_canvas_gradient(lk_canvas *canvas)
     return lk_canvas_derive(canvas, derive_gradient, sizeof(lk_gradient));
 }
 
-/* Moves a peak to the list if it reaches `least`. It has no branch, as none could be foreseen. */
-static size_t claim(float *peaks, int at, float least, uint16_t *list, size_t count)
+/* Lists a peak if it reaches `least`, without a branch that the CPU could not predict. */
+static size_t claim(const float *peaks, int at, float least, uint16_t *list, size_t count)
 {
     list[count] = (uint16_t)at;
     return count + (peaks[at] >= least);

@@ -1,6 +1,7 @@
 /* The inside of the method `look`, for the tool that makes its constants. */
 #pragma once
 
+#include "feature/gabor.h"
 #include "feature/palette.h"
 #include "feature/shape.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     float layout[3][LK_LOOK_GRID][LK_LOOK_GRID / 2][2]; /* mean and deviation of L*, u* and v* */
     float outlines[LK_SHAPE_GRID][LK_SHAPE_GRID / 2][LK_SHAPE_ORIENTATIONS];
     float patterns[LK_PATTERNS];
-    float gabor[48];
+    lk_gabor gabor;
 } lk_look_parts;
 
 void lk_measure_look(lk_canvas *canvas, lk_look_parts *parts);

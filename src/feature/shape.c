@@ -1,7 +1,7 @@
 /* A pyramid of histograms of oriented gradients, in the manner of PHOG, and the invariants of the
  * silhouette. A pixel votes with the square root of its gradient's length, so that faint outlines
  * count too, and the vote is split between the two nearest of 8 orientations. A bin holds the
- * square root of its votes over the image's area, which gives each level the same length. */
+ * square root of its votes over the image's area, which gives each level the same L2 norm. */
 #include "feature/shape.h"
 
 #include "feature/gradient.h"

@@ -23,7 +23,7 @@ static void polar(float *restrict xs, float *restrict ys, size_t count)
     }
 }
 
-/* Kernels run over a plane's inner rows as one long row, then put right the border. */
+/* Kernels run over a plane's inner rows as one long row, then clear what that spoiled. */
 static void clear_border(void *plane, size_t side, size_t size)
 {
     char *bytes = plane;

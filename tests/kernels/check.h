@@ -8,6 +8,9 @@
 
 /* clang-format off */
 #define EACH_FAMILY(X) \
+    X(colour) \
+    X(plane) \
+    X(texture) \
     X(distance) \
     X(jpeg_walk) \
     X(resample) \

@@ -1,4 +1,7 @@
 checks = files(
+  'colour.c',
+  'plane.c',
+  'texture.c',
   'distance.c',
   'jpeg_walk.c',
   'resample.c',
