@@ -18,6 +18,7 @@
     X(hamming) \
     X(mix) \
     X(transport) \
+    X(hamming) \
     /* end of the list */
 /* clang-format on */
 

@@ -9,6 +9,7 @@ checks = files(
   'hamming.c',
   'mix.c',
   'transport.c',
+  'hamming.c',
 )
 
 test(
