@@ -1,6 +1,7 @@
 sources += files(
   'arena.c',
   'choice.c',
+  'desk.c',
   'error.c',
   'image.c',
   'library.c',

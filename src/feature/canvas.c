@@ -23,6 +23,7 @@ struct lk_canvas {
     GHashTable *results;   /* lk_derive_fn to result */
     GArray *scratch;       /* a buffer for each depth of nested derivation */
     unsigned depth;
+    lk_desk *desk;
 };
 
 static void buffer_clear(void *space)
@@ -51,6 +52,7 @@ lk_canvas *lk_canvas_new(void)
     canvas->results = g_hash_table_new_full(NULL, NULL, NULL, result_free);
     canvas->scratch = g_array_new(FALSE, TRUE, sizeof(buffer));
     g_array_set_clear_func(canvas->scratch, buffer_clear);
+    canvas->desk = lk_desk_new();
     return canvas;
 }
 
@@ -60,6 +62,7 @@ void lk_canvas_free(lk_canvas *canvas)
         return;
     g_hash_table_unref(canvas->results);
     g_array_unref(canvas->scratch);
+    lk_desk_free(canvas->desk);
     g_free(canvas);
 }
 
@@ -67,6 +70,12 @@ void lk_canvas_set(lk_canvas *canvas, const lk_image *image)
 {
     canvas->image = image;
     canvas->image_number++;
+    lk_desk_clear(canvas->desk);
+}
+
+lk_desk *lk_canvas_desk(lk_canvas *canvas)
+{
+    return canvas->desk;
 }
 
 const lk_image *lk_canvas_image(const lk_canvas *canvas)

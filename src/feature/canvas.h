@@ -2,6 +2,7 @@
  * need, and lasts until the next lk_canvas_set. */
 #pragma once
 
+#include "base/desk.h"
 #include "feature/method.h"
 
 /* The working image itself. */
@@ -16,3 +17,6 @@ const void *lk_canvas_derive(lk_canvas *canvas, lk_derive_fn derive, size_t size
 /* Uncleared space, aligned likewise, for the running method or lk_derive_fn alone. It lasts until
  * that returns or asks again. */
 void *lk_canvas_scratch(lk_canvas *canvas, size_t size);
+
+/* For work that takes many pieces of space. It is cleared by the next lk_canvas_set. */
+lk_desk *lk_canvas_desk(lk_canvas *canvas);

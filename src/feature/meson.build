@@ -1,5 +1,8 @@
 sources += files(
   'canvas.c',
+  'detector.c',
+  'keypoints.c',
+  'sheet.c',
   'edges.c',
   'gabor.c',
   'gradient.c',

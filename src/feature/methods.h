@@ -14,6 +14,7 @@
     X(wavelet) \
     X(histogram) \
     X(regions) \
+    X(keypoints) \
     /* end of the list */
 /* clang-format on */
 

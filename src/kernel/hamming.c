@@ -17,7 +17,9 @@ static inline __attribute__((always_inline)) void count_differences(const uint64
 static void distances(const uint64_t *query, const uint64_t *rows, size_t count, size_t words,
                       float *out)
 {
-    if (words == 4)
+    if (words == 1)
+        count_differences(query, rows, count, 1, out);
+    else if (words == 4)
         count_differences(query, rows, count, 4, out);
     else if (words == 16)
         count_differences(query, rows, count, 16, out);

@@ -9,6 +9,8 @@ families = files(
   'hamming.c',
   'mix.c',
   'transport.c',
+  'sheets.c',
+  'patch.c',
   'jpeg_walk.c',
 )
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "metric/emd.h"
 #include "metric/quadratic.h"
+#include "metric/constellation.h"
 #include "metric/vector.h"
 
 /* clang-format off */
@@ -16,6 +17,7 @@ static const lk_metric *const metrics[] = {
     &lk_metric_hellinger,
     &lk_metric_quadratic,
     &lk_metric_emd,
+    &lk_metric_matches,
 };
 /* clang-format on */
 
@@ -28,6 +30,7 @@ static const struct {
     {LK_NONNEGATIVE, "values that are never negative"},
     {LK_COLOUR_SHARES, "the colour bins of the method histogram"},
     {LK_REGION_SET, "the sets of the method regions"},
+    {LK_KEYPOINTS, "keypoints"},
 };
 
 const lk_choice *lk_metric_at(size_t n)

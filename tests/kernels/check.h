@@ -19,6 +19,8 @@
     X(mix) \
     X(transport) \
     X(hamming) \
+    X(sheets) \
+    X(patch) \
     /* end of the list */
 /* clang-format on */
 

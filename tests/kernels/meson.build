@@ -9,6 +9,8 @@ checks = files(
   'hamming.c',
   'mix.c',
   'transport.c',
+  'patch.c',
+  'sheets.c',
   'hamming.c',
 )
 

@@ -1,0 +1,47 @@
+#include "check.h"
+
+#include "kernel/patch.h"
+
+#include <math.h>
+
+static void check_spectrum(const lk_patch_kernels *k)
+{
+    float patch[LK_PATCH_AREA], ours[LK_PATCH_AREA], plain[LK_PATCH_AREA];
+    random_floats(patch, LK_PATCH_AREA, 0, 1);
+    k->spectrum(patch, ours);
+    lk_patch_for(0)->spectrum(patch, plain);
+    for (int term = 0; term < LK_PATCH_AREA; term++) {
+        int u = term % LK_PATCH, v = term / LK_PATCH;
+        double sum = 0;
+        for (int y = 0; y < LK_PATCH; y++)
+            for (int x = 0; x < LK_PATCH; x++)
+                sum += patch[y * LK_PATCH + x] * cos(M_PI * (x + 0.5) * u / LK_PATCH) *
+                       cos(M_PI * (y + 0.5) * v / LK_PATCH);
+        expect(ours[term] == plain[term] && fabs(ours[term] - sum) < 1e-3);
+    }
+}
+
+/* A noisy slope. */
+static void check_direction(const lk_patch_kernels *k, double angle)
+{
+    float patch[LK_PATCH_AREA], ours[2], plain[2];
+    random_floats(patch, LK_PATCH_AREA, 0, 0.5F);
+    for (int y = 0; y < LK_PATCH; y++)
+        for (int x = 0; x < LK_PATCH; x++)
+            patch[y * LK_PATCH + x] += (float)(x * cos(angle) + y * sin(angle));
+    k->direction(patch, ours);
+    lk_patch_for(0)->direction(patch, plain);
+    expect(ours[0] == plain[0] && ours[1] == plain[1]);
+    expect(hypot(ours[0] - cos(angle), ours[1] - sin(angle)) < 0.03);
+}
+
+void check_patch(int isa)
+{
+    const lk_patch_kernels *k = lk_patch_for(isa);
+    check_spectrum(k);
+    for (int n = 0; n < 21; n++)
+        check_direction(k, 0.3 * n);
+    float unit[2];
+    k->direction((float[LK_PATCH_AREA]){0}, unit);
+    expect(unit[0] == 1 && unit[1] == 0);
+}
