@@ -15,9 +15,7 @@ typedef enum {
     LK_NONNEGATIVE = 1 << 1,   /* none of them below zero */
     LK_COLOUR_SHARES = 1 << 2, /* a share for each of the LK_COLOUR_BINS */
     LK_REGION_SET = 1 << 3,    /* an lk_regions */
-    LK_VECTOR = 1 << 0,      /* a fixed number of floats */
-    LK_NONNEGATIVE = 1 << 1, /* none of them below zero */
-    LK_KEYPOINTS = 1 << 7,   /* an lk_constellation */
+    LK_KEYPOINTS = 1 << 4,     /* an lk_constellation */
 } lk_traits;
 
 /* Another form of a descriptor, always of one size. */

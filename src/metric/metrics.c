@@ -1,9 +1,9 @@
 /* The table of metrics, and which of them suit a method. */
 #include "base/choice.h"
 #include "base/error.h"
+#include "metric/constellation.h"
 #include "metric/emd.h"
 #include "metric/quadratic.h"
-#include "metric/constellation.h"
 #include "metric/vector.h"
 
 /* clang-format off */
@@ -30,7 +30,7 @@ static const struct {
     {LK_NONNEGATIVE, "values that are never negative"},
     {LK_COLOUR_SHARES, "the colour bins of the method histogram"},
     {LK_REGION_SET, "the sets of the method regions"},
-    {LK_KEYPOINTS, "keypoints"},
+    {LK_KEYPOINTS, "the points of the method keypoints"},
 };
 
 const lk_choice *lk_metric_at(size_t n)
