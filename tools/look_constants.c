@@ -120,7 +120,7 @@ static void print_block(const lk_look_block *block, GArray *samples)
     print_values(centre, block->count, 1);
 
     g_autofree double *axes = g_new(double, (block->axes + 1) * WIDTH);
-    g_autofree double *variances = g_new(double, block->axes + 1);
+    g_autofree double *variances = g_new0(double, block->axes + 1);
     for (size_t n = 0; n <= block->axes; n++)
         variances[n] = remove_axis(rows, axes + n * WIDTH);
     for (size_t n = 0; n < block->axes; n++) {

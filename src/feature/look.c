@@ -12,13 +12,13 @@
 
 #include <math.h>
 
-#define BLOCK(part, axes, weight)                                              \
-    {                                                                          \
-#part, offsetof(lk_look_parts, part) / sizeof(float),                  \
-            sizeof(((lk_look_parts *)0)->part) / (sizeof(float)), axes, weight \
-    }
+#define FLOATS(bytes) ((bytes) / sizeof(float))
 
 /* clang-format off */
+#define BLOCK(part, axes, weight) \
+    {#part, FLOATS(offsetof(lk_look_parts, part)), FLOATS(sizeof ((lk_look_parts *)0)->part), \
+     axes, weight}
+
 const lk_look_block lk_look_blocks[LK_LOOK_BLOCKS] = {
     BLOCK(palette.whole, 0, 1.0F),
     BLOCK(palette.middle, 0, 0.5F),
@@ -64,7 +64,7 @@ static size_t describe(lk_canvas *canvas, void *out)
             subtract(values, dot(values, constants, block->count), constants, block->count);
         set_length(values, block->count, block->weight);
     }
-    set_length(out, sizeof(lk_look_parts) / sizeof(float), 1);
+    set_length(out, FLOATS(sizeof(lk_look_parts)), 1);
     return sizeof(lk_look_parts);
 }
 
