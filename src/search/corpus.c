@@ -3,6 +3,8 @@
 #include "store/items.h"
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     void *value;
@@ -119,8 +121,9 @@ static void *load_all(lk_corpus *corpus, const void *form)
     size_t alignment = method->traits & LK_VECTOR ? sizeof(float) : sizeof(uint64_t);
     size_t at = (corpus->count * sizeof(lk_descriptor) / 64 + 1) * 64, row = 0;
     /* The pages that short descriptors leave untouched cost nothing. */
-    lk_descriptor *table =
-        g_aligned_alloc(1, at + corpus->count * (room_for(corpus, form) + alignment), 64);
+    size_t most = at + corpus->count * (room_for(corpus, form) + alignment);
+    lk_descriptor *table = g_aligned_alloc(1, most, (gsize)sysconf(_SC_PAGESIZE));
+    madvise(table, most, MADV_HUGEPAGE); /* faulting small pages in costs more than the reading */
     g_autofree void *aligned = g_malloc(method->size);
     g_autoptr(lk_cursor) cursor = lk_descriptors_from(corpus->view->db, method, 0);
     for (lk_stored_descriptor stored;

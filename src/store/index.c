@@ -71,7 +71,7 @@ static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *e
 
 lk_db *lk_index_snapshot(const lk_index *index, lk_error *error)
 {
-    return open_reader(index, "PRAGMA mmap_size = 0x7fff0000; BEGIN", error);
+    return open_reader(index, "BEGIN", error);
 }
 
 lk_db *lk_index_follow(const lk_index *index, lk_error *error)
