@@ -13,8 +13,8 @@
 #include <xxhash.h>
 
 enum {
-    ROWS_A_CLUSTER = 128, /* in the sample that the centres are made from */
-    ROUNDS = 20,
+    ROWS_A_CLUSTER = 64, /* in the sample that the centres are made from */
+    ROUNDS = 15,
 };
 
 /* Drift: changes as a share of the first rows, and the mean key as a multiple of the first. */
