@@ -88,7 +88,7 @@ static void find_centres(lk_clusters *clusters, lk_matrix all, const GArray *ord
 
 static lk_clusters *make(lk_corpus *corpus, const lk_metric *metric)
 {
-    const lk_descriptor *loaded = lk_corpus_load(corpus);
+    const lk_descriptor *loaded = lk_corpus_load(corpus, metric->form);
     if (!loaded)
         return NULL;
     unsigned threads = corpus->view->threads;
@@ -151,15 +151,9 @@ static bool add_rows(lk_clusters *clusters, lk_corpus *corpus, const uint32_t *r
 {
     size_t width = clusters->state.width;
     g_autofree float *vectors = g_new(float, width *count);
-    for (size_t i = 0; i < count; i++) {
-        lk_db *db = corpus->view->db;
-        lk_stored_descriptor stored;
-        g_autoptr(lk_cursor) row =
-            lk_descriptors_from(db, corpus->method, corpus->keys[rows[i]].id);
-        if (!lk_descriptor_next(db, corpus->method, row, &stored))
+    for (size_t i = 0; i < count; i++)
+        if (!lk_corpus_fetch(corpus, clusters->metric->form, rows[i], vectors + i * width))
             return false;
-        memcpy(vectors + i * width, stored.descriptor.data, stored.descriptor.size);
-    }
     lk_clusters_insert(clusters, (lk_matrix){vectors, count, width}, rows, corpus->keys,
                        corpus->view->threads);
     return true;

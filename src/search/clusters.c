@@ -23,8 +23,12 @@ static char *sheet_path(const lk_db *db, const lk_stored_method *method, const l
 /* The epoch is not part of it: clusters outlive deletions. */
 static uint64_t origin(const lk_stored_method *method, const lk_metric *metric)
 {
-    int64_t facts[] = {VERSION, method->id, method->version, (int64_t)method->size,
-                       g_str_hash(metric->choice.name)};
+    int64_t facts[] = {VERSION,
+                       method->id,
+                       method->version,
+                       (int64_t)method->size,
+                       g_str_hash(metric->choice.name),
+                       metric->form ? metric->form->version : 0};
     return XXH3_64bits(facts, sizeof facts);
 }
 

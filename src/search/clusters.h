@@ -1,5 +1,6 @@
 /* A method's vectors in clusters, under one metric: K centres, and for each a B+ tree of the rows
  * nearest it, keyed by their distance to it. This is what the cache keeps; clustering.h makes it.
+ * Centres, and the vectors given here, are in the metric's form if it has one.
  */
 #pragma once
 

@@ -138,9 +138,27 @@ static void *load_all(lk_corpus *corpus, const void *form)
 
 static const lk_keepsake loaded = {load_all, g_aligned_free};
 
-const lk_descriptor *lk_corpus_load(lk_corpus *corpus)
+static const void *key_for(const lk_coding *form)
 {
-    return lk_corpus_keep(corpus, &loaded, NULL);
+    return form ? (const void *)form : &loaded;
+}
+
+const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form)
+{
+    return keep(corpus, key_for(form), &loaded, form);
+}
+
+bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out)
+{
+    LK_HOLD(corpus->view);
+    lk_db *db = corpus->view->db;
+    g_autoptr(lk_cursor) cursor = lk_descriptors_from(db, corpus->method, corpus->keys[row].id);
+    g_autofree void *aligned = g_malloc(corpus->method->size);
+    lk_stored_descriptor stored;
+    if (!lk_descriptor_next(db, corpus->method, cursor, &stored))
+        return false;
+    convert(stored.descriptor, form, aligned, out);
+    return true;
 }
 
 /* Every descriptor in `form`, or NULL while it is cheaper to fetch the `wanted` ones. */
@@ -148,10 +166,10 @@ static const lk_descriptor *load_if_worthwhile(lk_corpus *corpus, const lk_codin
                                                size_t wanted)
 {
     LK_HOLD(corpus->view);
-    const void *key = form ? (const void *)form : &loaded;
     corpus->fetched += wanted;
-    bool worthwhile = corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, key);
-    return worthwhile ? keep(corpus, key, &loaded, form) : NULL;
+    bool worthwhile =
+        corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, key_for(form));
+    return worthwhile ? lk_corpus_load(corpus, form) : NULL;
 }
 
 typedef struct {

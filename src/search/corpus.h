@@ -34,8 +34,12 @@ const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec);
 /* The row of each item id below `*count`, or LK_NO_ROW. */
 const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);
 
-/* Every descriptor, in memory and aligned. Vectors lie end to end. NULL after a failure. */
-const lk_descriptor *lk_corpus_load(lk_corpus *corpus);
+/* Every descriptor, in memory and aligned: in `form`, or as stored if that is NULL. Vectors lie end
+ * to end. NULL after a failure. */
+const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form);
+
+/* Writes one row's descriptor, likewise, to `out`. */
+bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out);
 
 /* Distances to the given rows, or to all if `rows` is NULL; NaN for any that cannot be read.
  * Descriptors come from the catalogue until that has cost as much as loading them all. */

@@ -21,10 +21,20 @@ static void take(haul *h, lk_range run, lk_window except)
         }
 }
 
+static lk_pick *rank_clusters(const lk_clusters *clusters, lk_descriptor query)
+{
+    const lk_coding *form = clusters->metric->form;
+    if (!form)
+        return lk_clusters_rank(clusters, query.data);
+    g_autofree float *converted = g_malloc(form->size(query.size));
+    form->encode(query, converted);
+    return lk_clusters_rank(clusters, converted);
+}
+
 void lk_shell_search(const lk_term *term, const lk_clusters *clusters, lk_shell shell,
                      lk_ranking *ranking)
 {
-    g_autofree lk_pick *order = lk_clusters_rank(clusters, term->query.data);
+    g_autofree lk_pick *order = rank_clusters(clusters, term->query);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     haul h = {ranking, rows, 0};
     for (size_t n = 0; n < clusters->state.count; n++) {

@@ -102,6 +102,22 @@ def test_a_copy_is_found_under_any_metric(likeness, files, originals, metric):
         assert [names(hits)[0] for hits in found] == [file.name for file in files]
 
 
+@pytest.mark.parametrize("metric", ["quadratic", "hellinger", "chi2"])
+def test_another_method_keeps_its_copies_findable(likeness, files, originals, metric):
+    search = "--method", "histogram", "--metric", metric, "--via", "cluster", "-k", 1
+    likeness.index("--method", "histogram")
+    likeness.run("remove", *files[:10])
+    likeness.search(files[0], *search)
+    likeness.index()
+    assert [hits[0]["distance"] for hits in results(likeness, originals, *search)] == [0] * COUNT
+
+
+def test_only_vectors_are_clustered(likeness, photos):
+    likeness.index(photos, "--method", "regions")
+    refused = likeness.run("search", photos / "000.jpg", "--via", "shell", status=2)
+    assert "only vectors can be clustered" in refused.stderr
+
+
 @pytest.mark.parametrize("route", ROUTES)
 def test_limits_and_filters_lose_no_results(likeness, files, tmp_path, route):
     few = make_photos(tmp_path / "few", 3, first_seed=COUNT)
@@ -184,8 +200,8 @@ def test_searches_that_build_at_once_agree(likeness, files):
 def test_clusters_depend_on_neither_order_nor_instruction_set(likeness, files, tmp_path):
     other = Likeness(tmp_path / "other")
     other.env["LIKENESS_KERNELS"] = "plain"
-    other.index(*files[200:], "--method", "wavelet")
-    other.index(files[0].parent)
+    other.index(files[0].parent, "--method", "wavelet", "--exclude", "[01]*")
+    other.index(files[0].parent, "--exclude", "none")
     search = files[:50], "--via", "shell"
     assert batch(other, *search) == batch(likeness, *search)
     assert clustering(other) == clustering(likeness)
