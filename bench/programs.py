@@ -28,9 +28,9 @@ class Index:
         return sum(path.stat().st_size for path in self.directory.rglob("*") if path.is_file())
 
 
-def driver(name: str) -> Path:
-    """Builds bench/NAME.c."""
-    target = f"bench/{name}"
+def driver(name: str, folder: str = "bench") -> Path:
+    """Builds FOLDER/NAME.c."""
+    target = f"{folder}/{name}"
     build: Command = [ROOT / "scripts/build", "release", target]
     subprocess.run(build, stdout=subprocess.DEVNULL, check=True)
     return BUILD / target

@@ -1,7 +1,4 @@
-# Programs that make the library's constants, built by the scripts that run them.
-executable(
-  'look_constants',
-  'look_constants.c',
-  dependencies: likeness_internal,
-  build_by_default: false,
-)
+# Programs that need the library's insides, built by the scripts that run them.
+foreach name : ['kmeans_timer', 'look_constants']
+  executable(name, name + '.c', dependencies: likeness_internal, build_by_default: false)
+endforeach

@@ -1,4 +1,4 @@
-"""The routes of histogram and regions against their scans, in a large collection."""
+"""The routes of histogram, regions and wavelet against their scans, in a large collection."""
 
 import json
 import statistics
@@ -12,8 +12,12 @@ from bench.programs import Index
 from bench.settings import PHOTOS, scaled
 from bench.timing import Command, Contender, Result, race
 
-ROUTES = {"histogram": ("scan", "bound", "auto"), "regions": ("scan", "bits", "auto")}
-BATCH = {"histogram": 500, "regions": 20}
+ROUTES = {
+    "histogram": ("scan", "bound", "auto"),
+    "regions": ("scan", "bits", "auto"),
+    "wavelet": ("scan", "cluster", "shell", "auto"),
+}
+BATCH = {"histogram": 500, "regions": 20, "wavelet": 200}
 LIMIT = 10
 
 
