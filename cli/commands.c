@@ -8,6 +8,9 @@
     X(index)            \
     X(search)           \
     X(regions)          \
+    X(eval)             \
+    X(import)           \
+    X(export)           \
     X(remove)           \
     X(info)             \
     X(check)

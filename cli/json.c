@@ -118,3 +118,9 @@ void lk_json_name(lk_json *json, const char *key, const char *name)
     g_autofree char *encoded = g_base64_encode((const guchar *)name, strlen(name));
     append_string(json, exact_key, encoded);
 }
+
+void lk_json_open_named(lk_json *json, const char *name)
+{
+    append_string(json, NULL, name);
+    g_string_append(json, ":{");
+}

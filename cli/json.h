@@ -17,6 +17,9 @@ void lk_json_finish(lk_json *json);
 void lk_json_open(lk_json *json, const char *key, char bracket);
 void lk_json_close(lk_json *json, char bracket);
 
+/* Opens an object whose key is any text. */
+void lk_json_open_named(lk_json *json, const char *name);
+
 void lk_json_bool(lk_json *json, const char *key, bool value);
 void lk_json_count(lk_json *json, const char *key, uint64_t value);
 

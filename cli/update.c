@@ -2,22 +2,15 @@
 
 #include "interrupt.h"
 #include "output.h"
-#include "terminal/progress_bar.h"
-
-static bool on_progress(const lk_progress *progress, void *bar)
-{
-    lk_progress_bar_show(bar, progress);
-    return !lk_interrupted();
-}
+#include "watch.h"
 
 lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, lk_error *error)
 {
-    g_auto(lk_progress_bar) bar = lk_progress_bar_start();
-    options.progress = on_progress;
+    lk_progress_bar bar = lk_watch_begin();
+    options.progress = lk_watch_progress;
     options.context = &bar;
-    lk_defer_interrupts(true);
     g_autoptr(lk_update_report) report = lk_update(index, &options, error);
-    lk_defer_interrupts(false);
+    lk_watch_end(&bar);
     if (!lk_interrupted())
         return g_steal_pointer(&report);
     if (report || error->status == LK_ERROR_CANCELLED)

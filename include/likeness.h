@@ -58,6 +58,7 @@ typedef enum {
     LK_METHODS,
     LK_METRICS,
     LK_ROUTES,
+    LK_NORMALIZATIONS,
 } lk_topic;
 
 typedef struct {
@@ -138,7 +139,11 @@ bool lk_covers(lk_index *index, const char *path);
 /* Searching */
 
 typedef struct {
-    const char *example; /* a file, indexed or not; it is left out of its own results */
+    /* A file, indexed or not, or the name of an imported row. It is left out of its own results. */
+    const char *example;
+    /* Or a vector of the method's own length; `example` is then only what the results call it. */
+    const float *vector;
+    size_t dimensions;
 } lk_query;
 
 typedef struct {
@@ -147,6 +152,8 @@ typedef struct {
     const char *method;
     const char *metric; /* default: the method's own */
     const char *route;  /* default: "auto" */
+    /* How to rescale vectors, by the items searched, before comparing them. Default: not at all. */
+    const char *normalize;
     const char *folder; /* only files at or below this path */
     size_t limit;       /* default: 20 */
     bool bounded;       /* only files at most `within` away */
@@ -156,7 +163,7 @@ typedef struct {
 } lk_search_options;
 
 typedef struct {
-    const char *name; /* the file's absolute path */
+    const char *name; /* a file's absolute path, or an imported row's name */
     int64_t item;     /* for lk_preview; files with the same bytes share one */
     double score;     /* higher is better */
     double distance;  /* NaN when methods are fused */
@@ -185,6 +192,126 @@ typedef bool (*lk_answer_fn)(size_t n, const lk_results *results, const lk_error
 bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
                     const lk_search_options *options, lk_answer_fn answer, void *context,
                     lk_error *error);
+
+/* Vectors made elsewhere
+ *
+ * A file's extension gives its format: .npy, .fvecs, .csv, .tsv, or else "name v1 v2 ..." lines. */
+
+enum {
+    LK_METHOD_NAME_LIMIT = 64 /* bytes */
+};
+
+typedef struct {
+    const char *file;
+    const char *method; /* what to call the vectors; default: the file's stem */
+    bool append;        /* add to the method's rows instead of replacing them */
+    /* Each name stands for an indexed file, as "005" may for "/photos/005.jpg". Without this, only
+     * an indexed file's absolute path does, and any other name makes a row of its own. */
+    bool attach;
+    lk_progress_fn progress;
+    void *context;
+} lk_import_options;
+
+typedef struct {
+    char method[LK_METHOD_NAME_LIMIT + 1];
+    size_t rows, dimensions;
+    size_t attached; /* rows that describe indexed files */
+    size_t replaced; /* rows that the method had before, and has no more */
+} lk_import_report;
+
+/* All or nothing: a failure leaves the index as it was. `report` may be NULL. */
+bool lk_import(lk_index *index, const lk_import_options *options, lk_import_report *report,
+               lk_error *error);
+
+/* Writes a method's vectors so that lk_import reads the same names and bits. A format that holds no
+ * names gets them in a second file, with ".names" added. `rows` may be NULL. */
+bool lk_export(lk_index *index, const char *method, const char *file, size_t *rows,
+               lk_error *error);
+
+/* Forgets an imported method, and counts its rows in `removed`, which may be NULL. */
+bool lk_remove_method(lk_index *index, const char *method, size_t *removed, lk_error *error);
+
+/* A read-only index in memory, with a method named after the stem of each file. The files must have
+ * the same names in them. Of the options only `threads` counts. */
+lk_index *lk_open_features(const char *const *files, const lk_open_options *options,
+                           lk_error *error);
+
+typedef struct {
+    size_t count, dimensions;
+    const char *const *names;
+    const float *values; /* row after row */
+} lk_vectors;
+
+lk_vectors *lk_read_vectors(const char *file, lk_error *error);
+void lk_vectors_free(lk_vectors *vectors);
+
+/* Evaluation */
+
+typedef struct {
+    /* The ground truth, which is one of these. */
+    const char *truth;   /* a file of "concept name" lines */
+    bool truth_folders;  /* an image's concept is the name of its folder */
+    const char *qrels;   /* a file of TREC's "query 0 name grade" lines */
+    const char *vectors; /* with `qrels`: a file of vectors that holds the queries */
+    const char *labels;  /* "1000=rushmore,2000=pyramids": what to call the concepts */
+
+    /* How to rank. Each choice in it may be a comma list, and every combination is run. By default
+     * the whole collection is ranked, and each of an index's feature files is a method. */
+    lk_search_options search;
+    /* Default: "1,2,5,10,25,50,100", as far as the search's limit and then that. */
+    const char *depths;
+    bool keep_query; /* a query counts among its own results */
+
+    /* Files to write. Where one file cannot hold all, the others are named after it. */
+    const char *plot; /* .svg, .png or .pdf */
+    const char *report;
+    const char *run, *saved_qrels; /* for trec_eval */
+
+    lk_progress_fn progress;
+    void *context;
+} lk_eval_options;
+
+typedef struct {
+    const char *name, *title; /* "map", "mAP" */
+} lk_measure;
+
+/* Means over a set of queries. */
+typedef struct {
+    const char *name, *label; /* of a concept; the label is the name unless one was given */
+    size_t queries;
+    const double *measures;           /* one for each of the evaluation's */
+    const double *precision, *recall; /* one for each depth */
+} lk_scores;
+
+/* How one combination did. */
+typedef struct {
+    const char *method, *metric, *route;
+    const char *normalize; /* or NULL */
+    const char *title;     /* "color.txt and L1" */
+    lk_scores overall;
+    const lk_scores *concepts; /* those with a query, in the same order in every trial */
+    size_t concept_count;
+    double mean_distance;     /* of the results; NaN when methods are fused */
+    double examined, seconds; /* for one query, on one thread */
+    /* The chance of a difference in mAP from the first trial at least this large, if the two were
+     * equally good; NaN for the first. */
+    double p_value;
+} lk_trial;
+
+typedef struct {
+    const lk_trial *trials;
+    size_t trial_count;
+    const lk_measure *measures; /* the first is mAP */
+    size_t measure_count;
+    const size_t *depths; /* rising */
+    size_t depth_count;
+    size_t items;             /* names in the collection */
+    size_t unmatched;         /* queries left out, as nothing else is relevant to them */
+    const char *const *files; /* that were written */
+} lk_evaluation;
+
+lk_evaluation *lk_evaluate(lk_index *index, const lk_eval_options *options, lk_error *error);
+void lk_evaluation_free(lk_evaluation *evaluation);
 
 /* Pictures */
 

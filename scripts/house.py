@@ -9,7 +9,7 @@ from pathlib import PurePath
 FLOORS = [
     ["base"],
     ["kernel"],
-    ["cluster", "media", "metric", "model"],
+    ["cluster", "media", "metric", "model", "vectors"],
     ["store", "feature"],
     ["ingest", "search"],
     ["eval"],

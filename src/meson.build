@@ -1,7 +1,19 @@
 # Each folder adds its own files and libraries.
 sources = []
 libraries = [glib, maths, xxhash]
-foreach folder : ['base', 'cluster', 'metric', 'media', 'feature', 'store', 'ingest', 'search']
+folders = [
+  'base',
+  'cluster',
+  'metric',
+  'media',
+  'vectors',
+  'feature',
+  'store',
+  'ingest',
+  'search',
+  'eval',
+]
+foreach folder : folders
   subdir(folder)
 endforeach
 

@@ -2,6 +2,13 @@
 #include "json.h"
 #include "output.h"
 
+static const char *method;
+
+static const lk_option options[] = {
+    {"method", 'm', "METHOD", "forget these imported vectors instead of files", .text = &method},
+    {0},
+};
+
 static const lk_example examples[] = {
     {"likeness remove ~/Pictures/old", "forget a folder, leaving its files as they are"},
     {"likeness remove /media/card", "forget a drive that will not come back"},
@@ -10,17 +17,21 @@ static const lk_example examples[] = {
 
 static bool run(const lk_invocation *call, lk_error *error)
 {
-    if (!call->count)
+    if (method && call->count)
+        return lk_refuse(error, "remove takes paths or --method, not both");
+    if (!method && !call->count)
         return lk_refuse(error, "remove needs a folder or file; 'likeness info' lists the folders");
     size_t removed = 0;
-    if (!lk_remove(call->index, call->operands, &removed, error))
+    if (method ? !lk_remove_method(call->index, method, &removed, error)
+               : !lk_remove(call->index, call->operands, &removed, error))
         return false;
     if (lk_common.json) {
         lk_json *json = lk_json_start();
         lk_json_count(json, "removed", removed);
         lk_json_finish(json);
     } else if (!lk_common.quiet) {
-        lk_print("%zu file%s removed from the index\n", removed, lk_plural(removed));
+        lk_print("%zu %s%s removed from the index\n", removed, method ? "row" : "file",
+                 lk_plural(removed));
     }
     return true;
 }
@@ -33,6 +44,7 @@ const lk_command lk_remove_command = {
                    "touched. What lies inside a folder that stays indexed comes back at the next "
                    "refresh; 'index --exclude' keeps it out. A PATH of - reads a list from "
                    "standard input.",
+    .options = options,
     .examples = examples,
     .run = run,
 };

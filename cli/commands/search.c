@@ -1,5 +1,6 @@
 #include "answers.h"
 #include "command.h"
+#include "feature_files.h"
 #include "name_list.h"
 #include "output.h"
 #include "shell_options.h"
@@ -11,7 +12,8 @@
 
 static struct {
     lk_search_options search;
-    const char *queries, *thumbnails;
+    const char *queries, *vectors, *thumbnails;
+    GPtrArray *features;
 } settings = {.search.within = NAN, .thumbnails = "auto"};
 
 static const lk_option options[] = {
@@ -22,10 +24,15 @@ static const lk_option options[] = {
      .text = &settings.search.folder},
     {"queries", 0, "LIST", "search for each file in LIST, a path a line; - is standard input",
      .text = &settings.queries},
+    {"vectors", 0, "FILE", "search for each row of a file of vectors", .text = &settings.vectors},
+    {"features", 0, "FILE", "search this file of vectors, by a row's name, instead of the index",
+     .list = &settings.features},
     {"method", 'm', "METHOD", "what to compare (default: look)", .text = &settings.search.method,
      .topic = &(const lk_topic){LK_METHODS}},
     {"metric", 0, "METRIC", "how to measure distance (default: the method's own)",
      .text = &settings.search.metric, .topic = &(const lk_topic){LK_METRICS}},
+    {"normalize", 0, "HOW", "rescale vectors first (default: not at all)",
+     .text = &settings.search.normalize, .topic = &(const lk_topic){LK_NORMALIZATIONS}},
     {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
     LK_SHELL_OPTIONS,
@@ -41,6 +48,7 @@ static const lk_example examples[] = {
     {"likeness search brick.jpg --method gabor -k 5", "the five nearest in texture"},
     {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
     {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
+    {"likeness search --features color.txt 005", "the rows of a file nearest its row 005"},
     {0},
 };
 
@@ -123,20 +131,69 @@ static bool search_list(lk_answer_printer *printer, lk_error *error)
                    lk_name_list_title(settings.queries));
 }
 
+typedef struct {
+    lk_answer_printer *printer;
+    const lk_vectors *vectors;
+    lk_error failure;
+} rows;
+
+/* What is wrong with one row, such as its length, is most likely wrong with all. */
+static bool on_row_answer(size_t n, const lk_results *results, const lk_error *failure,
+                          void *context)
+{
+    rows *file = context;
+    if (!results)
+        return lk_fail(&file->failure, failure->status, "%s: row %s: %s", settings.vectors,
+                       file->vectors->names[n], failure->message);
+    lk_print_answer(file->printer, results);
+    return !lk_output_lost();
+}
+
+static bool search_vectors(lk_answer_printer *printer, lk_error *error)
+{
+    lk_vectors *vectors = lk_read_vectors(settings.vectors, error);
+    if (!vectors)
+        return false;
+    g_autofree lk_query *queries = g_new(lk_query, vectors->count);
+    for (size_t n = 0; n < vectors->count; n++)
+        queries[n] = (lk_query){.example = vectors->names[n],
+                                .vector = vectors->values + n * vectors->dimensions,
+                                .dimensions = vectors->dimensions};
+    rows file = {.printer = printer, .vectors = vectors};
+    bool done = lk_search_many(printer->index, queries, vectors->count, &settings.search,
+                               on_row_answer, &file, error);
+    lk_vectors_free(vectors);
+    if (file.failure.status)
+        *error = file.failure;
+    return done || lk_output_lost();
+}
+
+static bool search(const lk_invocation *call, lk_error *error)
+{
+    lk_answer_printer printer = {.index = call->index, .batch = !call->count};
+    if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error))
+        return false;
+    return settings.vectors   ? search_vectors(&printer, error)
+           : settings.queries ? search_list(&printer, error)
+                              : search_one(&printer, call->operands[0], error);
+}
+
 static bool run(const lk_invocation *call, lk_error *error)
 {
-    if (settings.queries && call->count)
-        return lk_refuse(error, "search takes a FILE or --queries, not both");
-    if (!settings.queries && call->count != 1)
+    int ways = (call->count > 0) + (settings.queries != NULL) + (settings.vectors != NULL);
+    if (ways > 1)
+        return lk_refuse(error, "search takes a FILE or --queries or --vectors, not both");
+    if (!ways || call->count > 1)
         return lk_refuse(error, "search takes one example, as in 'likeness search photo.jpg'; for "
                                 "many, list them in a file and use --queries LIST");
-    lk_answer_printer printer = {.index = call->index, .batch = settings.queries != NULL};
-    if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error) ||
-        !lk_take_shell_options(&settings.search, error))
-        return false;
+    if (settings.features && settings.search.folder)
+        return lk_refuse(error, "--in searches the index, so it cannot go with --features");
+    if (settings.features && settings.features->len > 1 && !settings.search.method)
+        return lk_refuse(error,
+                         "say how to use several feature files, as in --method color+texture");
     settings.search.bounded = !isnan(settings.search.within);
-    return printer.batch ? search_list(&printer, error)
-                         : search_one(&printer, call->operands[0], error);
+    return lk_take_shell_options(&settings.search, error) &&
+           lk_run_on_features(settings.features, call, search, error);
 }
 
 const lk_command lk_search_command = {

@@ -3,10 +3,13 @@ sources += files(
   'choice.c',
   'desk.c',
   'error.c',
+  'finder.c',
   'image.c',
   'library.c',
+  'lines.c',
   'outfile.c',
   'path.c',
   'pool.c',
   'select.c',
+  'table.c',
 )

@@ -7,6 +7,7 @@
 
 typedef enum {
     LK_KIND_IMAGE = 1,
+    LK_KIND_ROW = 100, /* imported: a name and vectors, with no file */
 } lk_kind;
 
 /* One thread's workspace: the working image, the planes that methods share, and their results. */

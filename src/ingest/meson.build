@@ -1,4 +1,7 @@
 sources += files(
+  'export.c',
+  'import.c',
+  'imported.c',
   'intake.c',
   'ledger.c',
   'recipe.c',

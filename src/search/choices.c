@@ -7,6 +7,7 @@ static const lk_choices tables[] = {
     [LK_METHODS] = lk_method_at,
     [LK_METRICS] = lk_metric_at,
     [LK_ROUTES] = lk_route_at,
+    [LK_NORMALIZATIONS] = lk_scaling_at,
 };
 
 const lk_choice *lk_choice_at(lk_topic topic, size_t n)

@@ -74,6 +74,7 @@ void lk_corpus_free(lk_corpus *corpus)
     if (!corpus)
         return;
     g_hash_table_unref(corpus->kept);
+    g_free(corpus->spreads);
     g_free(corpus);
 }
 
@@ -96,6 +97,18 @@ const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count)
     const GArray *rows = lk_corpus_keep(corpus, &map, NULL);
     *count = rows->len;
     return (const void *)rows->data;
+}
+
+static void rescale_all(lk_corpus *corpus, const lk_descriptor *table)
+{
+    size_t width = corpus->method->size / sizeof(float), count = 0;
+    g_autofree const float **shown = g_new(const float *, corpus->count);
+    for (size_t row = 0; row < corpus->count; row++)
+        if (lk_view_shows(corpus->view, corpus->keys[row].item))
+            shown[count++] = table[row].data;
+    corpus->spreads = lk_spreads_of(shown, count, width);
+    for (size_t row = 0; row < corpus->count; row++)
+        corpus->scaling->apply(corpus->spreads, width, (float *)table[row].data);
 }
 
 /* The room that a descriptor needs in `form`, which is NULL for the stored one. */
@@ -133,6 +146,8 @@ static void *load_all(lk_corpus *corpus, const void *form)
     }
     if (row < corpus->count)
         g_clear_pointer(&table, g_aligned_free);
+    else if (corpus->scaling)
+        rescale_all(corpus, table);
     return table;
 }
 
@@ -161,14 +176,20 @@ bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void 
     return true;
 }
 
+void lk_corpus_rescale(lk_corpus *corpus, float *vector)
+{
+    if (corpus->scaling && lk_corpus_load(corpus, NULL))
+        corpus->scaling->apply(corpus->spreads, corpus->method->size / sizeof(float), vector);
+}
+
 /* Every descriptor in `form`, or NULL while it is cheaper to fetch the `wanted` ones. */
 static const lk_descriptor *load_if_worthwhile(lk_corpus *corpus, const lk_coding *form,
                                                size_t wanted)
 {
     LK_HOLD(corpus->view);
     corpus->fetched += wanted;
-    bool worthwhile =
-        corpus->fetched > corpus->count || g_hash_table_contains(corpus->kept, key_for(form));
+    bool worthwhile = corpus->fetched > corpus->count || corpus->scaling ||
+                      g_hash_table_contains(corpus->kept, key_for(form));
     return worthwhile ? lk_corpus_load(corpus, form) : NULL;
 }
 

@@ -2,6 +2,7 @@
  * A failure to read the catalogue shows in lk_view_ok. */
 #pragma once
 
+#include "search/scaling.h"
 #include "search/view.h"
 #include "store/column.h"
 
@@ -14,6 +15,9 @@ typedef struct {
     size_t count;
     GHashTable *kept; /* what lk_corpus_keep and lk_corpus_column have built */
     size_t fetched;   /* descriptors read from the catalogue */
+    /* Optional, and set before any use: what is loaded or measured is rescaled. Columns are not. */
+    const lk_scaling *scaling;
+    lk_spread *spreads; /* for the scaling, once the corpus is loaded */
 } lk_corpus;
 
 lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method);
@@ -40,6 +44,9 @@ const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form);
 
 /* Writes one row's descriptor, likewise, to `out`. */
 bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out);
+
+/* Rescales a query as the rows are. */
+void lk_corpus_rescale(lk_corpus *corpus, float *vector);
 
 /* Distances to the given rows, or to all if `rows` is NULL; NaN for any that cannot be read.
  * Descriptors come from the catalogue until that has cost as much as loading them all. */

@@ -3,6 +3,9 @@
 #include "base/path.h"
 #include "store/files.h"
 #include "store/items.h"
+#include "store/roster.h"
+#include "store/rows.h"
+#include "vectors/reader.h"
 
 #include <unistd.h>
 
@@ -34,28 +37,33 @@ static bool identify(lk_view *view, lk_reader *reader, const char *path, lk_exam
     return true;
 }
 
-static void add_copy(lk_example_file *example, lk_descriptor descriptor)
+static void add_copy(lk_example_file *example, lk_corpus *corpus, lk_descriptor descriptor)
 {
-    descriptor.data = g_memdup2(descriptor.data, descriptor.size);
+    void *copy = g_memdup2(descriptor.data, descriptor.size);
+    lk_corpus_rescale(corpus, copy);
+    descriptor.data = copy;
     g_array_append_val(example->descriptors, descriptor);
 }
 
-static bool add_stored(lk_view *view, const lk_stored_method *method, lk_example_file *example)
+static bool add_stored(lk_corpus *corpus, lk_example_file *example)
 {
+    lk_view *view = corpus->view;
+    const lk_stored_method *method = corpus->method;
     LK_HOLD(view);
     lk_stored_descriptor stored;
     g_autoptr(lk_cursor) row = lk_descriptors_of(view->db, method, example->item);
     if (!lk_descriptor_next(view->db, method, row, &stored))
         return false;
-    add_copy(example, stored.descriptor);
+    add_copy(example, corpus, stored.descriptor);
     return true;
 }
 
-static bool add_made(lk_bench *bench, const lk_stored_method *stored, bool *decoded,
-                     lk_example_file *example, lk_error *error)
+static bool add_made(lk_bench *bench, lk_corpus *corpus, bool *decoded, lk_example_file *example,
+                     lk_error *error)
 {
+    const lk_stored_method *stored = corpus->method;
     const lk_method *method = lk_method_find(stored->name, NULL);
-    if (!method || !example->inode)
+    if (!method || stored->kind == LK_KIND_ROW || !example->inode)
         return lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of it",
                        stored->name);
     if (!*decoded) {
@@ -64,7 +72,7 @@ static bool add_made(lk_bench *bench, const lk_stored_method *stored, bool *deco
             return false;
         lk_canvas_set(bench->canvas, picture.image);
     }
-    add_copy(example, lk_describe(bench->canvas, method));
+    add_copy(example, corpus, lk_describe(bench->canvas, method));
     return true;
 }
 
@@ -73,22 +81,102 @@ static void clear_descriptor(void *descriptor)
     g_free((void *)((lk_descriptor *)descriptor)->data);
 }
 
-bool lk_example_read(const lk_plan *plan, lk_bench *bench, const char *path,
-                     lk_example_file *example, lk_error *error)
+static lk_example_file start(char *name, int64_t item)
+{
+    GArray *descriptors = g_array_new(FALSE, FALSE, sizeof(lk_descriptor));
+    g_array_set_clear_func(descriptors, clear_descriptor);
+    return (lk_example_file){.name = name, .item = item, .descriptors = descriptors};
+}
+
+/* `bench` has loaded the example's file, if it has one. */
+static bool describe(const lk_plan *plan, lk_bench *bench, lk_example_file *example,
+                     lk_error *error)
+{
+    bool ok = true, decoded = false;
+    for (size_t i = 0; ok && i < plan->count; i++)
+        ok = add_stored(plan->terms[i].corpus, example) ||
+             add_made(bench, plan->terms[i].corpus, &decoded, example, error);
+    return ok;
+}
+
+bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
+                       lk_example_file *example, lk_error *error)
+{
+    *example = start(g_strdup(name), item);
+    return describe(plan, NULL, example, error) ||
+           lk_fail_within(error, "cannot search by %s", name);
+}
+
+static bool read_file(const lk_plan *plan, lk_bench *bench, const char *path,
+                      lk_example_file *example, lk_error *error)
 {
     if (!bench->reader)
         *bench = (lk_bench){lk_reader_new(), lk_canvas_new()};
-    *example = (lk_example_file){.name = name_of(plan->view, path),
-                                 .descriptors = g_array_new(FALSE, FALSE, sizeof(lk_descriptor))};
-    g_array_set_clear_func(example->descriptors, clear_descriptor);
+    *example = start(name_of(plan->view, path), 0);
+    return (identify(plan->view, bench->reader, path, example, error) &&
+            describe(plan, bench, example, error)) ||
+           lk_fail_within(error, "cannot search by %s", path);
+}
 
-    bool ok = identify(plan->view, bench->reader, path, example, error), decoded = false;
-    for (size_t i = 0; ok && i < plan->count; i++) {
-        const lk_stored_method *method = plan->terms[i].corpus->method;
-        ok = add_stored(plan->view, method, example) ||
-             add_made(bench, method, &decoded, example, error);
-    }
-    return ok || lk_fail_within(error, "cannot search by %s", path);
+static void *load_roster(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
+{
+    return lk_roster_load(corpus->view->db, corpus->method, &(lk_filter){0});
+}
+
+/* Every name is listed only when none fits exactly. */
+static bool read_row(const lk_plan *plan, const char *name, lk_example_file *example,
+                     lk_error *error)
+{
+    static const lk_keepsake listed = {load_roster, (GDestroyNotify)lk_roster_free};
+    LK_HOLD(plan->view);
+    lk_corpus *corpus = plan->terms->corpus;
+    int64_t item = lk_row_find(plan->view->db, name);
+    if (lk_item_has(plan->view->db, corpus->method, item))
+        return lk_example_stored(plan, item, name, example, error);
+    const lk_roster *roster = lk_corpus_keep(corpus, &listed, NULL);
+    size_t n;
+    return lk_finder_match(roster->finder, name, &n, error) &&
+           lk_example_stored(plan, roster->items[n], roster->names[n], example, error);
+}
+
+static bool read_vector(const lk_plan *plan, const lk_query *query, lk_example_file *example,
+                        lk_error *error)
+{
+    const lk_term *term = plan->terms;
+    const lk_stored_method *method = term->corpus->method;
+    if (plan->count > 1 || !(method->traits & LK_VECTOR))
+        return lk_fail(error, LK_ERROR_USAGE, "%s cannot be searched by one vector", plan->method);
+    if (query->dimensions != method->size / sizeof(float))
+        return lk_fail(error, LK_ERROR_INPUT, "the query has %zu values, but %s has %zu",
+                       query->dimensions, method->name, method->size / sizeof(float));
+    if (!lk_check_values(query->vector, query->dimensions, error))
+        return false;
+    *example = start(g_strdup(""), 0);
+    add_copy(example, term->corpus, (lk_descriptor){query->vector, method->size});
+    const float *values = g_array_index(example->descriptors, lk_descriptor, 0).data;
+    for (size_t i = 0; term->metric->needs & LK_NONNEGATIVE && i < query->dimensions; i++)
+        if (values[i] < 0)
+            return lk_fail(error, LK_ERROR_INPUT, "value %zu is negative, which %s cannot measure",
+                           i + 1, plan->metric);
+    return true;
+}
+
+static bool is_indexed(lk_view *view, const char *path)
+{
+    LK_HOLD(view);
+    g_autofree char *name = name_of(view, path);
+    return lk_file_item(view->db, name) != 0;
+}
+
+bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_query *query,
+                     lk_example_file *example, lk_error *error)
+{
+    if (query->vector)
+        return read_vector(plan, query, example, error);
+    bool by_name =
+        plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, query->example);
+    return by_name ? read_row(plan, query->example, example, error)
+                   : read_file(plan, bench, query->example, example, error);
 }
 
 void lk_example_clear(lk_example_file *example)

@@ -15,16 +15,20 @@ void lk_bench_clear(lk_bench *bench);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_bench, lk_bench_clear)
 
 typedef struct {
-    char *name;            /* absolute */
+    char *name;            /* absolute, for a file; empty for a vector, which is no item */
     int64_t item;          /* that has its content, or 0 */
     int64_t device, inode; /* 0 if the file is away */
     GArray *descriptors;   /* an lk_descriptor for each term of the plan */
 } lk_example_file;
 
 /* Takes descriptors from the catalogue if it has the content, and otherwise makes them as indexing
- * would. An indexed file whose drive is away is found by its name. */
-bool lk_example_read(const lk_plan *plan, lk_bench *bench, const char *path,
+ * would. An indexed file whose drive is away is found by its name, and so is an imported row. */
+bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_query *query,
                      lk_example_file *example, lk_error *error);
+
+/* The example that the catalogue has as `item`, under `name`. */
+bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
+                       lk_example_file *example, lk_error *error);
 void lk_example_clear(lk_example_file *example);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_example_file, lk_example_clear)
 

@@ -7,6 +7,8 @@
  * with each d, rounding included, so the same sum of bounds is a bound. */
 #include "search/fusion.h"
 
+#include "feature/method.h"
+
 #include <math.h>
 
 enum {
@@ -33,8 +35,9 @@ static void *draw_sample(lk_corpus *corpus, const void *unused)
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
     GArray *sample = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(lk_cursor) row = lk_select(
-        corpus->view->db, "SELECT id FROM item WHERE kind = ? AND names > 0 ORDER BY hash, id",
-        lk_int(corpus->method->kind));
+        corpus->view->db,
+        "SELECT id FROM item WHERE ? IN (kind, ?) AND names > 0 ORDER BY hash, id",
+        lk_int(corpus->method->kind), lk_int(LK_KIND_ROW)); /* imported vectors suit any kind */
     while (sample->len < SAMPLE && lk_next(row))
         if ((size_t)lk_int_at(row, 0) < items && rows[lk_int_at(row, 0)] != LK_NO_ROW)
             g_array_append_val(sample, rows[lk_int_at(row, 0)]);

@@ -17,6 +17,7 @@ sources += files(
   'route_scan.c',
   'route_shell.c',
   'routes.c',
+  'scaling.c',
   'search.c',
   'shell.c',
   'shell_tuning.c',

@@ -28,6 +28,8 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
     if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
     return find_route(options->route, error) &&
+           (!options->normalize ||
+            lk_choose(lk_scaling_at, "normalization", options->normalize, error)) &&
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
 }
 
@@ -35,7 +37,7 @@ static const lk_stored_method *default_method(const lk_view *view, lk_error *err
 {
     for (size_t n = 0; lk_method_at(n); n++) {
         const lk_stored_method *stored = lk_methods_named(view->methods, lk_method_at(n)->name);
-        if (stored)
+        if (stored && stored->kind != LK_KIND_ROW)
             return stored;
     }
     if (!view->methods->len)
@@ -43,10 +45,20 @@ static const lk_stored_method *default_method(const lk_view *view, lk_error *err
     return view->methods->len ? view->methods->pdata[0] : NULL;
 }
 
+static bool has_imported(const lk_view *view)
+{
+    bool found = false;
+    for (guint i = 0; i < view->methods->len; i++)
+        found |= ((const lk_stored_method *)view->methods->pdata[i])->kind == LK_KIND_ROW;
+    return found;
+}
+
 static const lk_stored_method *find_method(const lk_view *view, const char *name, lk_error *error)
 {
     const lk_stored_method *stored = lk_methods_named(view->methods, name);
     const lk_method *method = lk_method_find(name, error);
+    if (!stored && has_imported(view) && (!method || !lk_db_directory(view->db)))
+        return lk_methods_find(view->methods, name, error);
     if (method && !stored)
         lk_set_error(
             error, LK_ERROR_NOT_FOUND,
@@ -94,11 +106,16 @@ static bool add_term(lk_plan *plan, char *text, lk_error *error)
     const lk_stored_method *method = name ? find_method(plan->view, name, error) : NULL;
     if (!method)
         return false;
+    if (plan->scaling && !(method->traits & LK_VECTOR))
+        return lk_fail(error, LK_ERROR_USAGE, "%s gives no vectors to normalize", method->name);
+    unsigned traits =
+        plan->scaling ? lk_scaled_traits(plan->scaling, method->traits) : method->traits;
     term.metric = lk_metric_find(plan->options.metric ? plan->options.metric : method->metric,
-                                 method->name, method->traits, error);
+                                 method->name, traits, error);
     if (!term.metric)
         return false;
     term.corpus = lk_corpus_new(plan->view, method);
+    term.corpus->scaling = plan->scaling;
     plan->terms[plan->count++] = term;
 
     char number[G_ASCII_DTOSTR_BUF_SIZE];
@@ -128,6 +145,9 @@ static bool add_terms(lk_plan *plan, lk_error *error)
 
 static bool check_route(const lk_plan *plan, lk_error *error)
 {
+    if (plan->scaling && plan->route != &lk_route_auto && plan->route != &lk_route_scan)
+        return lk_fail(error, LK_ERROR_USAGE, "the route %s cannot normalize; go by auto or scan",
+                       plan->route->choice.name);
     if (plan->count == 1)
         return !plan->route->suits || plan->route->suits(plan->terms, error);
     if (plan->options.bounded)
@@ -143,6 +163,8 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
         return NULL;
     g_autoptr(lk_plan) plan = g_new(lk_plan, 1);
     *plan = (lk_plan){.view = view, .options = *options, .route = find_route(options->route, NULL)};
+    if (options->normalize)
+        plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
     if (!plan->options.limit)
         plan->options.limit = DEFAULT_LIMIT;
     bool ready = add_terms(plan, error) && check_route(plan, error) && lk_view_ok(view, error);

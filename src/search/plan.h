@@ -8,7 +8,8 @@ typedef struct {
     lk_view *view;
     lk_search_options options; /* its strings are the caller's */
     const lk_route *route;
-    lk_term *terms; /* one for each method, without their queries */
+    const lk_scaling *scaling; /* or NULL */
+    lk_term *terms;            /* one for each method, without their queries */
     size_t count;
     char *method, *metric; /* as results name them */
 } lk_plan;

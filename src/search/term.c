@@ -54,5 +54,6 @@ float *lk_term_screen(const lk_term *term, const lk_screen *screen)
 
 float *lk_term_bounds(const lk_term *term)
 {
-    return term->metric->bound ? lk_term_screen(term, term->metric->bound) : NULL;
+    bool coded = term->metric->bound && !term->corpus->scaling;
+    return coded ? lk_term_screen(term, term->metric->bound) : NULL;
 }

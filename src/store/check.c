@@ -12,7 +12,8 @@ static const struct {
     {"a file is in no known state", "SELECT 1 FROM file WHERE state NOT BETWEEN 0 AND 4"},
     {"an indexed file has no item", "SELECT 1 FROM file WHERE state <= 2 AND item IS NULL"},
     {"an item's count of names is wrong",
-     "SELECT 1 FROM item WHERE names != (SELECT count(*) FROM shown WHERE item = item.id)"},
+     "SELECT 1 FROM item WHERE names !="
+     " (SELECT count(*) FROM shown WHERE item = item.id) + (row_name IS NOT NULL)"},
     {"an image has no preview",
      "SELECT 1 FROM item WHERE width IS NOT NULL AND id NOT IN (SELECT item FROM preview)"},
 };

@@ -65,22 +65,58 @@ lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name)
     return NULL;
 }
 
-void lk_method_create(lk_db *db, const lk_stored_method *method)
+lk_stored_method *lk_methods_find(const GPtrArray *methods, const char *name, lk_error *error)
 {
-    int64_t old =
-        lk_run(db, "DELETE FROM method WHERE name = ? RETURNING id", lk_text(method->name));
-    if (old)
-        lk_db_script(db, on_table(old, "DROP TABLE @").text);
+    lk_stored_method *method = name ? lk_methods_named(methods, name) : NULL;
+    if (method)
+        return method;
+    g_autoptr(GString) valid = g_string_new(methods->len ? "" : "none");
+    for (guint i = 0; i < methods->len; i++)
+        g_string_append_printf(valid, "%s%s", i ? ", " : "",
+                               ((lk_stored_method *)methods->pdata[i])->name);
+    lk_set_error(error, LK_ERROR_USAGE, "there is no method '%s' here; choose from %s",
+                 name ? name : "", valid->str);
+    return NULL;
+}
+
+void lk_method_drop(lk_db *db, const char *name)
+{
+    int64_t id =
+        lk_run(db, "DELETE FROM method WHERE name = ? COLLATE NOCASE RETURNING id", lk_text(name));
+    if (id)
+        lk_db_script(db, on_table(id, "DROP TABLE @").text);
+}
+
+int64_t lk_method_create(lk_db *db, const lk_stored_method *method)
+{
+    lk_method_drop(db, method->name);
     lk_run(db, "INSERT INTO method VALUES (NULL, ?, ?, ?, ?, ?, ?, random(), 0)",
            lk_text(method->name), lk_int(method->version), lk_int(method->kind),
            lk_int(method->traits), lk_int((int64_t)method->size), lk_text(method->metric));
-    lk_db_script(db, on_table(lk_db_last_id(db),
-                              "CREATE TABLE @(id INTEGER PRIMARY KEY,"
-                              " item INTEGER NOT NULL REFERENCES item ON DELETE CASCADE,"
-                              " seconds REAL," /* where a part of a timed item starts */
-                              " data BLOB NOT NULL);"
-                              "CREATE INDEX @_item ON @(item)")
+    int64_t id = lk_db_last_id(db);
+    lk_db_script(db, on_table(id, "CREATE TABLE @(id INTEGER PRIMARY KEY,"
+                                  " item INTEGER NOT NULL REFERENCES item ON DELETE CASCADE,"
+                                  " seconds REAL," /* where a part of a timed item starts */
+                                  " data BLOB NOT NULL);"
+                                  "CREATE INDEX @_item ON @(item)")
                          .text);
+    return id;
+}
+
+void lk_method_set_traits(lk_db *db, const lk_stored_method *method)
+{
+    lk_run(db, "UPDATE method SET traits = ? WHERE id = ?", lk_int(method->traits),
+           lk_int(method->id));
+}
+
+lk_cursor *lk_method_items(lk_db *db, const lk_stored_method *method)
+{
+    return lk_select(db, on_table(method->id, "SELECT DISTINCT item FROM @").text);
+}
+
+void lk_method_append_lacking(GString *sql, const lk_stored_method *method)
+{
+    g_string_append(sql, on_table(method->id, " AND id NOT IN (SELECT item FROM @)").text);
 }
 
 size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items)

@@ -25,9 +25,19 @@ GPtrArray *lk_methods_load(lk_db *db);
 /* The one of `methods` called `name` in any letter case, or NULL. */
 lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name);
 
-/* Adds a method with no descriptors, in place of any with its name. Its id and epoch are made here.
- */
-void lk_method_create(lk_db *db, const lk_stored_method *method);
+/* The same, with an error that lists them. */
+lk_stored_method *lk_methods_find(const GPtrArray *methods, const char *name, lk_error *error);
+
+/* Adds a method with no descriptors, in place of any with its name, and returns its new id. */
+int64_t lk_method_create(lk_db *db, const lk_stored_method *method);
+void lk_method_drop(lk_db *db, const char *name);
+void lk_method_set_traits(lk_db *db, const lk_stored_method *method);
+
+/* A cursor over the ids of the items that have the method. */
+lk_cursor *lk_method_items(lk_db *db, const lk_stored_method *method);
+
+/* Narrows a WHERE clause on the table of items to those that lack the method. */
+void lk_method_append_lacking(GString *sql, const lk_stored_method *method);
 
 /* Adds to the set `items` those that lack the method, and counts them. */
 size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items);

@@ -25,7 +25,7 @@ lk_index *lk_open(const lk_open_options *options)
 {
     lk_open_options given = options ? *options : (lk_open_options){0};
     g_autofree char *directory = given.directory ? g_strdup(given.directory) : default_directory();
-    lk_index *index = g_new(lk_index, 1);
+    lk_index *index = g_new0(lk_index, 1);
     index->directory = g_canonicalize_filename(directory, NULL);
     index->threads = given.threads ? given.threads : g_get_num_processors();
     return index;
@@ -35,6 +35,8 @@ void lk_close(lk_index *index)
 {
     if (!index)
         return;
+    lk_db_close(index->memory);
+    g_strfreev(index->features);
     g_free(index->directory);
     g_free(index);
 }
@@ -52,8 +54,27 @@ static bool is_unmade(const char *path)
     return (access(path, F_OK) != 0 && errno == ENOENT) || access(journal, F_OK) == 0;
 }
 
+/* Connections that share a cache and a name share a database in memory. */
+static lk_db *open_memory(const lk_index *index)
+{
+    g_autofree char *name = g_strdup_printf("file:features-%p", (const void *)index);
+    return lk_db_open(name, SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY | SQLITE_OPEN_URI |
+                                SQLITE_OPEN_SHAREDCACHE);
+}
+
+lk_index *lk_index_in_memory(const char *const *features, const lk_open_options *options)
+{
+    lk_index *index = lk_open(options);
+    index->features = g_strdupv((char **)features);
+    index->memory = open_memory(index);
+    lk_schema_create(index->memory, NULL);
+    return index;
+}
+
 static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *error)
 {
+    if (index->memory)
+        return open_memory(index);
     g_autofree char *path = catalog_path(index);
     g_autoptr(lk_db) db = lk_db_open(path, SQLITE_OPEN_READONLY);
     lk_db_script(db, set_up);
@@ -132,6 +153,10 @@ static bool open_catalog(lk_writer *writer, const lk_index *index, lk_error *err
 
 lk_writer *lk_index_write(const lk_index *index, lk_error *error)
 {
+    if (index->memory) {
+        lk_set_error(error, LK_ERROR_USAGE, "feature files cannot be changed; import them instead");
+        return NULL;
+    }
     g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
     *writer = (lk_writer){.lock = -1};
     bool ready = make_directory(index->directory, error) &&

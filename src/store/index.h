@@ -7,7 +7,14 @@
 struct lk_index {
     char *directory; /* absolute */
     unsigned threads;
+    /* For feature files, whose catalogue is in memory: their paths, one for each method in order,
+     * and the connection that keeps it alive. */
+    char **features;
+    lk_db *memory;
 };
+
+/* An empty catalogue, for the caller to fill through `memory` before anyone reads it. */
+lk_index *lk_index_in_memory(const char *const *features, const lk_open_options *options);
 
 /* A read-only connection that sees one state of the catalogue for as long as it is open. */
 lk_db *lk_index_snapshot(const lk_index *index, lk_error *error);

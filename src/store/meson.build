@@ -11,6 +11,8 @@ sources += files(
   'index.c',
   'items.c',
   'names.c',
+  'roster.c',
+  'rows.c',
   'schema.c',
   'sheet.c',
 )

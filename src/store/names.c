@@ -10,6 +10,14 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const lk_name *)a)->name, ((const lk_name *)b)->name);
 }
 
+static void add_row_name(lk_db *db, int64_t item, GArray *names)
+{
+    g_autoptr(lk_cursor) row = lk_select(
+        db, "SELECT row_name FROM item WHERE id = ? AND row_name IS NOT NULL", lk_int(item));
+    if (lk_next(row))
+        g_array_append_vals(names, &(lk_name){.name = g_strdup(lk_text_at(row, 0))}, 1);
+}
+
 lk_name *lk_names_of(lk_db *db, int64_t item, const lk_filter *filter)
 {
     GArray *names = g_array_new(TRUE, FALSE, sizeof(lk_name));
@@ -25,6 +33,8 @@ lk_name *lk_names_of(lk_db *db, int64_t item, const lk_filter *filter)
                          lk_int_at(row, 3) == LK_FILE_OFFLINE};
         g_array_append_val(names, last);
     }
+    if (!names->len && !filter->folder)
+        add_row_name(db, item, names);
     g_array_sort(names, by_name);
     return (lk_name *)(void *)g_array_free(names, FALSE);
 }

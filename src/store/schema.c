@@ -21,6 +21,7 @@ static const char tables[] =
     " format TEXT,"
     " width INTEGER,"
     " height INTEGER,"
+    " row_name TEXT,"                     /* of an imported row, which has no file */
     " names INTEGER NOT NULL DEFAULT 0);" /* how many files show it */
     "CREATE INDEX item_nameless ON item(id) WHERE names = 0;"
 

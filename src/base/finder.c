@@ -1,0 +1,133 @@
+#include "base/finder.h"
+
+enum {
+    MOST_PARTS = 32
+};
+
+/* The numbers, from 1, of up to two names that share a key. */
+typedef struct {
+    size_t first, second;
+} fits;
+
+struct lk_finder {
+    const char *const *names;
+    size_t count;
+    /* By how many parts they keep, and whether they drop the extension; each made on first use. */
+    GHashTable *endings[MOST_PARTS][2];
+};
+
+lk_finder *lk_finder_new(const char *const *names, size_t count)
+{
+    return g_memdup2(&(lk_finder){.names = names, .count = count}, sizeof(lk_finder));
+}
+
+void lk_finder_free(lk_finder *finder)
+{
+    for (size_t parts = 0; parts < MOST_PARTS; parts++)
+        for (int bare = 0; bare < 2; bare++)
+            g_clear_pointer(&finder->endings[parts][bare], g_hash_table_unref);
+    g_free(finder);
+}
+
+static int compare(const void *name, const void *entry)
+{
+    return strcmp(name, *(const char *const *)entry);
+}
+
+bool lk_finder_exact(const lk_finder *finder, const char *name, size_t *found)
+{
+    const char *const *entry =
+        finder->count ? bsearch(name, finder->names, finder->count, sizeof *entry, compare) : NULL;
+    if (entry)
+        *found = (size_t)(entry - finder->names);
+    return entry != NULL;
+}
+
+static char *plain_form(const char *name)
+{
+    while (name[0] == '.' && (name[1] == '/' || name[1] == '\\'))
+        name += 2;
+    bool accented = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
+    return g_strdelimit(accented ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name),
+                        "\\", '/');
+}
+
+static void drop_extension(char *name)
+{
+    char *dot = strrchr(name, '.');
+    if (dot && dot > name && dot[-1] != '/' && !strchr(dot, '/'))
+        *dot = '\0';
+}
+
+/* What follows the last slash but `slashes`. */
+static const char *ending(const char *name, size_t slashes)
+{
+    const char *p = name + strlen(name);
+    while (p > name && (p[-1] != '/' || slashes-- > 0))
+        p--;
+    return p;
+}
+
+static GHashTable *list_endings(const lk_finder *finder, size_t slashes, bool bare)
+{
+    GHashTable *endings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t n = 0; n < finder->count; n++) {
+        g_autofree char *name = plain_form(finder->names[n]);
+        if (bare)
+            drop_extension(name);
+        const char *key = ending(name, slashes);
+        fits *known = g_hash_table_lookup(endings, key);
+        if (known)
+            known->second = n + 1;
+        else
+            g_hash_table_insert(endings, g_strdup(key), g_memdup2(&(fits){n + 1, 0}, sizeof(fits)));
+    }
+    return endings;
+}
+
+static const fits *find_longer(lk_finder *finder, const char *name)
+{
+    size_t slashes = 0;
+    for (const char *p = name; *p; p++)
+        slashes += *p == '/';
+    const fits *found = NULL;
+    for (int bare = 0; bare < 2 && !found && slashes < MOST_PARTS; bare++) {
+        GHashTable **endings = &finder->endings[slashes][bare];
+        if (!*endings)
+            *endings = list_endings(finder, slashes, bare);
+        found = g_hash_table_lookup(*endings, name);
+    }
+    return found;
+}
+
+static bool find_shorter(const lk_finder *finder, const char *name, size_t *found)
+{
+    for (const char *rest = name; rest; rest = strchr(rest, '/')) {
+        rest += *rest == '/';
+        if (lk_finder_exact(finder, rest, found))
+            return true;
+    }
+    return false;
+}
+
+bool lk_finder_match(lk_finder *finder, const char *name, size_t *found, lk_error *error)
+{
+    if (lk_finder_exact(finder, name, found))
+        return true;
+    g_autofree char *plain = plain_form(name);
+    const fits *longer = find_longer(finder, plain);
+    if (longer && longer->second)
+        return lk_fail(error, LK_ERROR_INPUT, "'%s' could be %s or %s; give more of its path", name,
+                       finder->names[longer->first - 1], finder->names[longer->second - 1]);
+    if (longer) {
+        *found = longer->first - 1;
+        return true;
+    }
+    if (find_shorter(finder, plain, found))
+        return true;
+    drop_extension(plain);
+    return find_shorter(finder, plain, found) ||
+           lk_fail(error, LK_ERROR_NOT_FOUND, "'%s' is not in the collection%s%s", name,
+                   finder->count ? ", whose names are like " : "",
+                   finder->count ? finder->names[0] : "");
+}

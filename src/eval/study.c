@@ -1,0 +1,69 @@
+#include "eval/study.h"
+
+#include "base/arena.h"
+#include "store/index.h"
+
+#include <sys/stat.h>
+
+lk_study lk_study_start(lk_index *index, const lk_eval_options *options)
+{
+    return (lk_study){index, options, .meter = {options->progress, options->context, {0}},
+                      .result = lk_arena_new(sizeof(lk_evaluation)), .written = g_ptr_array_new()};
+}
+
+void lk_study_clear(lk_study *study)
+{
+    for (size_t n = 0; n < study->record_count; n++) {
+        g_free(study->records[n].average_precisions);
+        g_free(study->records[n].glimpses);
+        g_free(study->records[n].tag);
+    }
+    g_free(study->records);
+    g_ptr_array_unref(study->written);
+    g_clear_pointer(&study->labels, g_hash_table_unref);
+    g_clear_pointer(&study->truth, lk_truth_free);
+    g_clear_pointer(&study->roster, lk_roster_free);
+    lk_view_free(study->view);
+    lk_evaluation_free(study->result);
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static bool is_input(const lk_study *study, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    size_t entry;
+    bool found = is_same_file(&file, study->options->truth) ||
+                 is_same_file(&file, study->options->qrels) ||
+                 is_same_file(&file, study->options->vectors) ||
+                 lk_finder_exact(study->roster->finder, absolute, &entry);
+    for (char **features = study->index->features; features && *features; features++)
+        found |= is_same_file(&file, *features);
+    return found;
+}
+
+const char *lk_study_output(lk_study *study, const char *path, const char *tag, lk_error *error)
+{
+    const char *extension = strrchr(path, '.');
+    if (!extension || strchr(extension, '/'))
+        extension = path + strlen(path);
+    char *name = tag ? g_strdup_printf("%.*s-%s%s", (int)(extension - path), path, tag, extension)
+                     : g_strdup(path);
+    lk_arena_keep(study->result, name);
+    if (is_input(study, name) ||
+        g_ptr_array_find_with_equal_func(study->written, name, g_str_equal, NULL)) {
+        lk_set_error(error, LK_ERROR_USAGE,
+                     "this evaluation already uses %s; choose another name to write to", name);
+        return NULL;
+    }
+    g_ptr_array_add(study->written, name);
+    return name;
+}

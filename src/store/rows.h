@@ -1,0 +1,14 @@
+/* Imported rows: items that have a name but no file. Methods that give the same name share an item.
+ */
+#pragma once
+
+#include "store/descriptors.h"
+
+/* The item with this name, or 0. */
+int64_t lk_row_find(lk_db *db, const char *name);
+
+/* The same, but adds the item if there is none, and then sets `*added`. */
+int64_t lk_row_obtain(lk_db *db, const char *name, int kind, bool *added);
+
+/* Deletes the rows that no method describes any more. Runs inside a transaction. */
+void lk_rows_sweep(lk_db *db);

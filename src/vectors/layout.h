@@ -1,0 +1,22 @@
+/* How a text file of vectors is laid out, judged from its first rows. */
+#pragma once
+
+#include "base/table.h"
+
+typedef struct {
+    size_t headings; /* titles and headers before the first vector */
+    size_t width;    /* 0 if no row ends with a number */
+    bool named;      /* each row begins with a name */
+    char mark;       /* the decimal point */
+} lk_layout;
+
+/* How many fields at the end of the row are numbers, never counting the first. An lk_fit_fn. */
+size_t lk_count_values(lk_fields row);
+
+lk_layout lk_guess_layout(lk_table *table);
+
+/* Reads a whole field. "NaN" and "inf" count as numbers, so that they are refused by name. */
+bool lk_parse_value(const char *text, char mark, float *value);
+
+/* Whether `name`, first in a row and without quotes, could be taken for a value. */
+bool lk_name_is_fraction(const char *name);
