@@ -11,6 +11,7 @@ import json
 import os
 import pty
 import random
+import shlex
 import sqlite3
 import struct
 import subprocess
@@ -146,12 +147,12 @@ def make_photos(folder, count, first_seed=0, size=(160, 120)):
     return paths
 
 
-def make_crowd(folder, count):
-    """Quickly writes many files, no two with the same bytes, from a few scenes."""
-    scenes = make_photos(folder, 20)
-    for n in range(len(scenes), count):
-        (folder / f"{n:03}.jpg").write_bytes(scenes[n % len(scenes)].read_bytes() + b"%d" % n)
-    return folder
+def slow_decoder(path, commands):
+    """Variables under which shell commands run before any file other than a JPEG is decoded."""
+    decoder = shlex.quote(str(PROGRAM.with_name("likeness-decoder")))
+    path.write_text(f'#!/bin/sh\n{commands}\nexec {decoder} "$@"\n')
+    path.chmod(0o700)
+    return {"LIKENESS_DECODER": str(path)}
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import make_crowd
+from conftest import make_photo, slow_decoder
 from PIL import Image
 
 TOP, BOTTOM = (204, 51, 0), (0, 102, 255)
@@ -89,10 +89,11 @@ def test_names_cannot_command_the_terminal(likeness, photos, stranger):
         assert "\x1b" not in sent
 
 
-def test_the_progress_bar_fits_and_is_erased(likeness, tmp_path):
-    crowd = make_crowd(tmp_path / "crowd", 1500)
-    sent = likeness.on_terminal("index", crowd, "--threads", 1, columns=70)
+def test_the_progress_bar_fits_and_is_erased(likeness, photos, tmp_path):
+    make_photo(20).save(photos / "005.png")
+    variables = slow_decoder(tmp_path / "decoder", "sleep 0.4")
+    sent = likeness.on_terminal("index", photos, "--threads", 1, columns=70, **variables)
     *frames, last = sent.replace("\x1b[K", "").split("\r")
-    assert any(re.match(r"indexing [█░]+ \d+/1500", frame) for frame in frames)
+    assert any(re.match(r"indexing █+░+ 7/13  [\d.]+/s  \d+:\d\d left", frame) for frame in frames)
     assert max(map(len, frames)) < 70
-    assert last == "1500 added\n"
+    assert last == "13 added\n"

@@ -4,20 +4,32 @@ import contextlib
 import os
 import random
 import resource
+import shlex
 import shutil
 import signal
 import sqlite3
 import time
 
 import pytest
-from conftest import PROGRAM, TIMEOUT, Likeness, changes, make_crowd, make_photos
+from conftest import PROGRAM, TIMEOUT, Likeness, changes, make_photo, make_photos, slow_decoder
 
-CROWD = 800
+CROWD = 300
+QUICKLY = "--method", "moments"
 
 
 @pytest.fixture(scope="module")
 def crowd(tmp_path_factory):
-    return make_crowd(tmp_path_factory.mktemp("crowd"), CROWD)
+    """More files than one commit takes, with a PNG near the end at which a run can be held."""
+    folder = tmp_path_factory.mktemp("crowd")
+    make_photos(folder, CROWD - 1, size=(64, 48))
+    make_photo(CROWD).save(folder / "280.png")
+    return folder
+
+
+@pytest.fixture
+def indexed(likeness, photos):
+    likeness.index(photos, *QUICKLY)
+    return likeness
 
 
 def ranking(likeness, crowd):
@@ -28,34 +40,50 @@ def ranking(likeness, crowd):
 def assert_recovers(tmp_path_factory, crowd):
     """Asserts that an index is sound, and that one more run leaves it as a clean run would."""
     clean = Likeness(tmp_path_factory.mktemp("clean"))
-    clean.index(crowd)
+    clean.index(crowd, *QUICKLY)
 
     def check(likeness):
         likeness.run("check")
-        assert likeness.index(crowd)["skipped"] == []
+        assert likeness.index(crowd, *QUICKLY)["skipped"] == []
         assert ranking(likeness, crowd) == ranking(clean, crowd)
         likeness.run("check")
 
     return check
 
 
-def start_working(likeness, crowd):
-    """An `index` run that has opened the catalogue and started its workers."""
-    run = likeness.start("index", crowd, "--threads", 2)
-    while len(os.listdir(f"/proc/{run.pid}/task")) == 1:
-        assert run.poll() is None
-        time.sleep(0.001)
-    return run
+@contextlib.contextmanager
+def held_run(likeness, crowd):
+    """An `index` run that stands still at the PNG until the block ends, and is then waited for."""
+    hold = likeness.directory.with_name("hold")
+    name = shlex.quote(str(hold))
+    wait = f"touch {name}; while [ -e {name} ]; do sleep 0.01; done"
+    env = likeness.env | slow_decoder(hold.with_name("decoder"), wait)
+    with likeness.start("index", crowd, *QUICKLY, "--threads", 1, env=env) as run:
+        while not hold.exists():
+            assert run.poll() is None
+            time.sleep(0.01)
+        try:
+            yield run
+        finally:
+            hold.unlink()
+        run.complaint = run.communicate(timeout=TIMEOUT)[1].decode()
 
 
 def test_killed_at_any_moment(likeness, crowd, assert_recovers):
-    for delay in 0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4:
-        with likeness.start("index", crowd) as run:
+    for delay in 0, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1:
+        with likeness.start("index", crowd, *QUICKLY) as run:
             time.sleep(delay)
             run.kill()
         verdict = likeness.run("check", status=None)
         assert verdict.returncode == 0 or "there is no index" in verdict.stderr
-    likeness.index(crowd / "000.jpg")
+    likeness.index(crowd / "000.jpg", *QUICKLY)
+    assert_recovers(likeness)
+
+
+def test_a_kill_keeps_what_was_committed(likeness, crowd, assert_recovers):
+    with held_run(likeness, crowd) as run:
+        run.kill()
+    assert 0 < likeness.info()["files"] < CROWD
     assert_recovers(likeness)
 
 
@@ -65,26 +93,27 @@ def test_killed_while_the_catalogue_is_being_made(likeness, photos, tmp_path):
         db.executescript("PRAGMA synchronous = OFF; VACUUM; BEGIN; CREATE TABLE unfinished(x)")
         shutil.copytree(tmp_path / "making", likeness.directory)
     assert "there is no index" in likeness.run("info", status=1).stderr
-    assert likeness.index(photos)["added"] == 12
+    assert likeness.index(photos, *QUICKLY)["added"] == 12
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["INT", "TERM"])
 def test_an_interrupted_run_says_so_and_dies_of_the_signal(
     likeness, crowd, assert_recovers, number
 ):
-    with start_working(likeness, crowd) as run:
+    with held_run(likeness, crowd) as run:
         run.send_signal(number)
-        assert b"interrupted" in run.communicate(timeout=TIMEOUT)[1]
+    assert "interrupted" in run.complaint
     assert run.returncode == -number
+    assert 280 < likeness.info()["files"] < CROWD
     # Half a folder must not pass for all of it.
     assert len(ranking(likeness, crowd)) == CROWD - 1
     assert_recovers(likeness)
 
 
 def test_a_full_disk(likeness, photos, crowd, tmp_path, on_drive, assert_recovers):
-    script = '"$1" index "$2" && ! "$1" index "$3" && cp -a "$LIKENESS_INDEX" "$4"'
+    script = '"$1" index -m moments "$2" && ! "$1" index "$3" && cp -a "$LIKENESS_INDEX" "$4"'
     larger = tmp_path / "larger"
-    result = on_drive(likeness.directory, script, PROGRAM, photos, crowd, larger, size="2m")
+    result = on_drive(likeness.directory, script, PROGRAM, photos, crowd, larger, size="1m")
     assert "full" in result.stderr or "No space" in result.stderr
     assert Likeness(larger).info()["files"] >= 12
     assert_recovers(Likeness(larger))
@@ -92,7 +121,7 @@ def test_a_full_disk(likeness, photos, crowd, tmp_path, on_drive, assert_recover
 
 def test_a_limit_on_file_size(indexed, crowd, assert_recovers):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 19, 1 << 19))
 
     assert "catalog.db" in indexed.run("index", crowd, status=1, preexec_fn=limit).stderr
     assert_recovers(indexed)
@@ -100,15 +129,11 @@ def test_a_limit_on_file_size(indexed, crowd, assert_recovers):
 
 def test_a_second_run_is_told_who_holds_the_index(indexed, photos, crowd, stranger):
     before = indexed.search(stranger)
-    with start_working(indexed, crowd) as run:
-        run.send_signal(signal.SIGSTOP)
-        try:
-            for words in ["index", photos], ["remove", photos]:
-                assert f"process {run.pid}" in indexed.run(*words, status=1).stderr
-            assert indexed.search(stranger, "--in", photos) == before
-            assert "so far" in indexed.run("search", stranger, "--in", crowd).stderr
-        finally:
-            run.send_signal(signal.SIGCONT)
+    with held_run(indexed, crowd) as run:
+        for words in ["index", photos], ["remove", photos]:
+            assert f"process {run.pid}" in indexed.run(*words, status=1).stderr
+        assert indexed.search(stranger, "--in", photos) == before
+        assert "so far" in indexed.run("search", stranger, "--in", crowd).stderr
     assert indexed.info()["files"] == 12 + CROWD
 
 

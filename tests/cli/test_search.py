@@ -25,7 +25,7 @@ PAIRS = [("edges", metric) for metric in METRICS] + [
 
 @pytest.fixture(scope="module")
 def album(tmp_path_factory):
-    return make_photos(tmp_path_factory.mktemp("album"), 150)
+    return make_photos(tmp_path_factory.mktemp("album"), 80)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +65,7 @@ def test_the_defaults(searcher, album):
     assert len(answer["results"]) == 20
     (scan,) = searcher.json("search", album[0], "--via", "scan")
     assert 20 <= answer["examined"] <= scan["examined"]
-    assert scan["examined"] in (149, 150)
+    assert scan["examined"] in (len(album) - 1, len(album))
 
 
 def test_an_example_from_outside_is_treated_as_the_collection_was(searcher, album, tmp_path):
