@@ -21,6 +21,12 @@
 #include <immintrin.h>
 #define LANES 8
 #define MULTIPLY_PAIRS(a, b) _mm256_madd_epi16((__m256i)(a), (__m256i)(b))
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define LANES 4
+#define MULTIPLY_PAIRS(a, b)                                                          \
+    vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)(a)), vget_low_s16((int16x8_t)(b))), \
+               vmull_high_s16((int16x8_t)(a), (int16x8_t)(b)))
 #else
 #define LANES 4
 #define LOW_HALF(a) ((((a)&0xFFFF) ^ 0x8000) - 0x8000)
