@@ -25,7 +25,9 @@ def make_vectors(rows: int, width: int) -> Vectors:
     """Overlapping clusters with a falling spectrum, which no run settles in so few rounds."""
     rng = np.random.default_rng(0)
     centres = rng.standard_normal((5000, width), np.float32)
-    vectors = rng.standard_normal((rows, width), np.float32) + centres[rng.integers(5000, size=rows)]
+    vectors = (
+        rng.standard_normal((rows, width), np.float32) + centres[rng.integers(5000, size=rows)]
+    )
     return np.asarray(vectors / np.sqrt(np.arange(1, width + 1)), np.float32)
 
 

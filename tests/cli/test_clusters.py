@@ -5,9 +5,8 @@ import shutil
 from statistics import mean
 
 import pytest
-from PIL import Image
-
 from conftest import Likeness, make_photos, names
+from PIL import Image
 
 COUNT = 400
 ROUTES = ["cluster", "shell"]
@@ -87,7 +86,9 @@ def test_each_threshold_can_be_overridden(likeness, files):
         return sum(answer["examined"] for answer in search("shell", *args))
 
     tuned = search("shell")
-    given = [f"--{key.replace('_', '-')}={clustering(likeness)[key]}" for key in ("c_same", "c_diff")]
+    given = [
+        f"--{key.replace('_', '-')}={clustering(likeness)[key]}" for key in ("c_same", "c_diff")
+    ]
     assert search("shell", *given) == tuned
     assert search("shell", "--c-same", 1e9, "--reach", 1) == search("cluster")
     assert examined("--c-same", 5) < examined()

@@ -1,10 +1,9 @@
 """The wavelet descriptor, against a full transform done the long way."""
 
 import numpy as np
+from conftest import make_photo
 from numpy.polynomial import polynomial
 from PIL import Image
-
-from conftest import make_photo
 
 
 def daubechies_filters():

@@ -35,7 +35,8 @@ static void assert_ranges(const GArray *forest, GRand *random, int span)
         assert_range(forest, tree, -INFINITY, INFINITY);
         for (int n = 0; n < 20; n++) {
             float low = (float)g_rand_int_range(random, -1, span + 1);
-            assert_range(forest, tree, low, low + (float)(n % 2 * g_rand_int_range(random, 0, span)));
+            assert_range(forest, tree, low,
+                         low + (float)(n % 2 * g_rand_int_range(random, 0, span)));
         }
     }
 }

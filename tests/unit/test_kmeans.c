@@ -52,7 +52,8 @@ static void ends_at_a_fixed_point(G_GNUC_UNUSED void **state)
         const float *row = lk_matrix_row(rows, r);
         size_t own = p->labels[r];
         for (size_t c = 0; c < p->count; c++)
-            assert_true(gap(row, p->centres + own * WIDTH) < gap(row, p->centres + c * WIDTH) + 1e-3);
+            assert_true(gap(row, p->centres + own * WIDTH) <
+                        gap(row, p->centres + c * WIDTH) + 1e-3);
         for (size_t i = 0; i < WIDTH; i++)
             means[own][i] += row[i] / (float)p->sizes[own];
     }
