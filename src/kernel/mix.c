@@ -9,38 +9,36 @@ enum {
 };
 
 typedef struct {
-    size_t count;
-    const float *row[LK_MOST_MIXED];
-    float weight[LK_MOST_MIXED];
-} recipe;
+    const float *row;
+    float weight;
+} term;
 
-static inline __attribute__((always_inline)) void mix_strip(const recipe *r, size_t first,
+/* The list ends at a NULL row. Given a count instead, GCC pairs up the rows and stops vectorising.
+ */
+static inline __attribute__((always_inline)) void mix_strip(const term *t, size_t first,
                                                             size_t width, float *out)
 {
     float sum[STRIP] = {0};
-    for (size_t n = 0; n < r->count; n++) {
-        const float *row = r->row[n] + first, weight = r->weight[n];
+    for (; t->row; t++)
         for (size_t x = 0; x < width; x++)
-            sum[x] += weight * row[x];
-    }
+            sum[x] += t->weight * t->row[first + x];
     memcpy(out, sum, width * sizeof *out);
 }
 
 static void rows(const float *weights, const float *table, size_t count, size_t stride,
                  size_t width, float *out)
 {
-    recipe r;
+    term terms[LK_MOST_MIXED + 1];
     size_t used = 0, x = 0;
     for (size_t n = 0; n < count; n++) {
-        r.row[used] = table + n * stride;
-        r.weight[used] = weights[n];
+        terms[used] = (term){table + n * stride, weights[n]};
         used += weights[n] != 0;
     }
-    r.count = used;
+    terms[used].row = NULL;
     for (; x + STRIP <= width; x += STRIP)
-        mix_strip(&r, x, STRIP, out + x);
+        mix_strip(terms, x, STRIP, out + x);
     for (float lanes[LK_LANES]; x < width; x += LK_LANES) {
-        mix_strip(&r, x, LK_LANES, lanes);
+        mix_strip(terms, x, LK_LANES, lanes);
         memcpy(out + x, lanes, (width - x < LK_LANES ? width - x : LK_LANES) * sizeof *out);
     }
 }

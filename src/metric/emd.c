@@ -8,7 +8,7 @@
 #include <glib.h>
 
 enum {
-    BITS_CAP = 96 /* about the Hamming distance of two regions that are LK_REGION_CAP apart */
+    BITS_CAP = 88 /* about the Hamming distance of two regions that are LK_REGION_CAP apart */
 };
 
 static float share_of_most(uint32_t work, int cap)
