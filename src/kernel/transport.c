@@ -13,7 +13,8 @@
 #include "kernel/transport.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define EACH_LANE(j) _Pragma("GCC unroll 1") for (int16_t j = 0; j < LK_PILES; j++)
+/* Left rolled, so that the compiler makes one vector of it. */
+#define EACH_LANE(j) _Pragma("GCC unroll 1") for (int16_t j = 0; j < (int16_t)LK_PILES; j++)
 
 enum {
     DEAREST = 255,
@@ -54,8 +55,7 @@ static void costs(const lk_piles *restrict from, const lk_piles *restrict to, ui
         for (int j = 0; j < LK_PILES; j++)
             wide[v][j] = to->value[v][j];
     for (int i = 0; i < LK_PILES && from->weight[i]; i++)
-        EACH_LANE(j)
-        {
+        EACH_LANE (j) {
             int16_t sum = 0;
             for (int v = 0; v < LK_PILE_VALUES; v++) {
                 int16_t gap = wide[v][j] - from->value[v][i];
@@ -68,8 +68,7 @@ static void costs(const lk_piles *restrict from, const lk_piles *restrict to, ui
 /* Offers each sink the path through `source`. */
 INLINE void relax(const plan *p, paths *way, int16_t source, int16_t offset)
 {
-    EACH_LANE(j)
-    {
+    EACH_LANE (j) {
         int16_t length = offset + p->costs->cost[source][j] - p->rebate[j];
         way->source[j] = length < way->length[j] ? source : way->source[j];
         way->length[j] = least16(length, way->length[j]);
@@ -80,8 +79,7 @@ INLINE void relax(const plan *p, paths *way, int16_t source, int16_t offset)
 INLINE unsigned nearest_open(const paths *way)
 {
     uint16_t best = UINT16_MAX;
-    EACH_LANE(j)
-    {
+    EACH_LANE (j) {
         uint16_t key = (uint16_t)(way->length[j] * LK_PILES + j) | (uint16_t)way->closed[j];
         best = key < best ? key : best;
     }
@@ -91,8 +89,7 @@ INLINE unsigned nearest_open(const paths *way)
 /* Returns the sink with room that is nearest to `start`. There must be one. */
 INLINE int search(plan *p, paths *way, int start, const uint16_t *to)
 {
-    EACH_LANE(j)
-    {
+    EACH_LANE (j) {
         way->length[j] = p->costs->cost[start][j] - p->rebate[j];
         way->source[j] = start;
         way->closed[j] = to[j] ? 0 : -1;
@@ -101,10 +98,12 @@ INLINE int search(plan *p, paths *way, int start, const uint16_t *to)
         unsigned key = nearest_open(way);
         int16_t sink = key % LK_PILES, length = key / LK_PILES;
         if (p->room[sink]) {
-            EACH_LANE(j) p->rebate[j] -= length - least16(length, way->length[j]);
+            EACH_LANE (j)
+                p->rebate[j] -= length - least16(length, way->length[j]);
             return sink;
         }
-        EACH_LANE(j) way->closed[j] |= j == sink ? -1 : 0;
+        EACH_LANE (j)
+            way->closed[j] |= j == sink ? -1 : 0;
         for (unsigned fresh = p->senders[sink] & ~reached; fresh; fresh &= fresh - 1) {
             int source = __builtin_ctz(fresh);
             way->entry[source] = sink;
@@ -139,13 +138,13 @@ static uint32_t solve(const uint16_t *from, const uint16_t *to, const lk_costs *
 {
     plan p = {.costs = c};
     int room = 0;
-    EACH_LANE(j)
-    {
+    EACH_LANE (j) {
         room += p.room[j] = to[j];
         p.rebate[j] = to[j] ? DEAREST : -FAR;
     }
     for (int i = 0; i < LK_PILES && from[i]; i++)
-        EACH_LANE(j) p.rebate[j] = least16(p.rebate[j], c->cost[i][j]);
+        EACH_LANE (j)
+            p.rebate[j] = least16(p.rebate[j], c->cost[i][j]);
     for (int i = 0; i < LK_PILES && from[i]; i++) {
         int left = least(from[i], room);
         room -= left;
@@ -162,11 +161,11 @@ static uint32_t bound(const uint16_t *from, const uint16_t *to, const lk_costs *
 {
     int16_t best[LK_PILES], second[LK_PILES];
     uint16_t stock[LK_PILES] = {0}; /* of the cheapest source */
-    EACH_LANE(j) best[j] = second[j] = DEAREST;
+    EACH_LANE (j)
+        best[j] = second[j] = DEAREST;
     for (int i = 0; i < LK_PILES && from[i]; i++) {
         uint16_t weight = from[i];
-        EACH_LANE(j)
-        {
+        EACH_LANE (j) {
             int16_t cost = c->cost[i][j];
             stock[j] = cost < best[j] ? weight : stock[j];
             second[j] = least16(second[j], cost < best[j] ? best[j] : cost);
@@ -174,7 +173,8 @@ static uint32_t bound(const uint16_t *from, const uint16_t *to, const lk_costs *
         }
     }
     int total = 0;
-    EACH_LANE(j) total += to[j] * second[j] - least(to[j], stock[j]) * (second[j] - best[j]);
+    EACH_LANE (j)
+        total += to[j] * second[j] - least(to[j], stock[j]) * (second[j] - best[j]);
     return total;
 }
 

@@ -6,6 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    SEEK_COST = 2 /* of reading a descriptor out of turn, where reading the next costs 1 */
+};
+
 typedef struct {
     void *value;
     GDestroyNotify free;
@@ -227,7 +231,8 @@ void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor
     if (metric->form)
         query = convert(query, metric->form, aligned, converted);
 
-    const lk_descriptor *all = load_if_worthwhile(corpus, metric->form, count);
+    const lk_descriptor *all =
+        load_if_worthwhile(corpus, metric->form, rows ? SEEK_COST * count : count);
     if (all && !rows && corpus->method->traits & LK_VECTOR) {
         metric->measure(query, all->data, all->size, count, out);
     } else if (all) {

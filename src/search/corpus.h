@@ -14,7 +14,7 @@ typedef struct {
     const lk_key *keys; /* of each row; rows that the view hides are among them */
     size_t count;
     GHashTable *kept; /* what lk_corpus_keep and lk_corpus_column have built */
-    size_t fetched;   /* descriptors read from the catalogue */
+    size_t fetched;   /* the cost so far of reading from the catalogue, in rows */
     /* Optional, and set before any use: what is loaded or measured is rescaled. Columns are not. */
     const lk_scaling *scaling;
     lk_spread *spreads; /* for the scaling, once the corpus is loaded */

@@ -93,6 +93,11 @@ class Likeness:
         (answer,) = self.json("search", *args, **options)
         return answer["results"]
 
+    def search_many(self, queries, *args):
+        """The whole answer to each of `queries`."""
+        listing = "".join(f"{path}\n" for path in queries)
+        return self.json("search", "--queries", "-", *args, stdin=listing)
+
     def find(self, *args, **options):
         """The base names of the results of one query."""
         return names(self.search(*args, **options))

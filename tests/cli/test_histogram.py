@@ -69,15 +69,10 @@ def searcher(tmp_path_factory, album):
     return likeness
 
 
-def answers(searcher, queries, *args):
-    listing = "".join(f"{path}\n" for path in queries)
-    return searcher.json("search", "--queries", "-", *METHOD, *args, stdin=listing)
-
-
 def test_distance_is_the_root_of_the_quadratic_form(searcher, album):
     _, matrix = similarities()
     shares = {str(path): histogram(path) for path in album}
-    for answer in answers(searcher, album[:6], "-k", 500):
+    for answer in searcher.search_many(album[:6], "-k", 500):
         assert answer["metric"] == "quadratic" and len(answer["results"]) == len(album) - 1
         for hit in answer["results"]:
             z = shares[answer["query"]] - shares[hit["name"]]
@@ -90,7 +85,7 @@ def test_distance_is_the_root_of_the_quadratic_form(searcher, album):
 def test_exact_routes_never_change_an_answer(searcher, album, route, limit, narrowing):
     options = "-k", limit, *(word.format(album[-1].parent) for word in narrowing.split())
     queries = album[:: 1 + limit // 25]
-    scan, ours = (answers(searcher, queries, *options, "--via", via) for via in ("scan", route))
+    scan, ours = (searcher.search_many(queries, *options, "--via", via) for via in ("scan", route))
     assert [a["results"] for a in ours] == [a["results"] for a in scan]
 
 
@@ -101,7 +96,9 @@ def test_bound_examines_just_what_mean_colours_cannot_rule_out(searcher, album):
     weights = np.linalg.inv(shifted.T @ np.linalg.solve(reduced, shifted))
     items = {path.read_bytes(): histogram(path) @ colours for path in album}
     for query, answer in zip(
-        album, answers(searcher, album, "--within", 0.1, "-k", 500, "--via", "bound"), strict=True
+        album,
+        searcher.search_many(album, "--within", 0.1, "-k", 500, "--via", "bound"),
+        strict=True,
     ):
         bounds = distance.cdist(
             [items[query.read_bytes()]], list(items.values()), "mahalanobis", VI=weights

@@ -1,11 +1,14 @@
 """Regions, the earth mover's distance against a linear program, bit vectors, and drawing."""
 
+import hashlib
+
 import numpy as np
 import pytest
 from conftest import Likeness, make_photo, make_photos, names
 from PIL import Image
 from scipy.optimize import linprog
 from scipy.spatial import distance
+from test_global_methods import arithmetic_scene
 
 METHOD = "--method", "regions"
 LAYOUT = np.dtype(
@@ -58,11 +61,6 @@ def searcher(tmp_path_factory, album):
     return likeness
 
 
-def answers(searcher, queries, *args):
-    listing = "".join(f"{path}\n" for path in queries)
-    return searcher.json("search", "--queries", "-", *METHOD, *args, stdin=listing)
-
-
 def test_values_and_weights_of_a_known_image(likeness, tmp_path):
     pixels = np.zeros((128, 128, 3))
     pixels[:32, 96:] = pixels[32:64, 112:] = 255
@@ -100,9 +98,22 @@ def test_any_image_has_1_to_16_regions(likeness, tmp_path, shape, block, count):
     assert count in (None, len(in_use(regions, "weights")))
 
 
+@pytest.mark.parametrize(
+    ("method", "pinned"),
+    [("histogram", (1, "9a9c4d091f316116")), ("regions", (1, "5613297433a8783e"))],
+)
+def test_a_changed_descriptor_needs_a_new_version(likeness, tmp_path, method, pinned):
+    (tmp_path / "scene").mkdir()
+    Image.fromarray(arithmetic_scene()).save(tmp_path / "scene/image.png")
+    likeness.index(tmp_path / "scene", "--method", method)
+    ((table, version),) = likeness.sql("SELECT id, version FROM method")
+    ((data,),) = likeness.sql(f"SELECT data FROM descriptor_{table}")
+    assert (version, hashlib.sha256(data).hexdigest()[:16]) == pinned
+
+
 def test_emd_is_the_optimum_of_the_linear_program(searcher, album):
     regions = stored(searcher)
-    for answer in answers(searcher, album[:8], "--via", "scan", "-k", 500):
+    for answer in searcher.search_many(album[:8], "--via", "scan", "-k", 500):
         assert (answer["metric"], answer["examined"]) == ("emd", len(album))
         for hit in answer["results"][:10] + answer["results"][10::25]:
             expected = linear_program(regions[answer["query"]], regions[hit["name"]])
@@ -112,7 +123,7 @@ def test_emd_is_the_optimum_of_the_linear_program(searcher, album):
 @pytest.mark.parametrize("options", ["-k 1", "-k 10", "-k 500 --within 0.7"])
 def test_auto_gives_the_answer_of_scan_for_less(searcher, album, options):
     scan, auto = (
-        answers(searcher, album[::4], *options.split(), "--via", via) for via in ("scan", "auto")
+        searcher.search_many(album[::4], *options.split(), "--via", via) for via in ("scan", "auto")
     )
     assert [a["results"] for a in auto] == [a["results"] for a in scan]
     assert np.mean([a["examined"] for a in auto]) < len(album) / 2
@@ -131,9 +142,9 @@ def test_region_bits_stand_in_for_the_distance_between_regions(searcher):
 
 def test_bits_finds_most_neighbours_and_reports_true_distances(searcher, album):
     found = []
-    scans = answers(searcher, album[::8], "--via", "scan", "-k", 500)
+    scans = searcher.search_many(album[::8], "--via", "scan", "-k", 500)
     for scan, bits in zip(
-        scans, answers(searcher, album[::8], "--via", "bits", "-k", 10), strict=True
+        scans, searcher.search_many(album[::8], "--via", "bits", "-k", 10), strict=True
     ):
         assert len(bits["results"]) == 10 and 96 <= bits["examined"] < 120
         assert bits["results"] == [hit for hit in scan["results"] if hit in bits["results"]]
@@ -143,7 +154,7 @@ def test_bits_finds_most_neighbours_and_reports_true_distances(searcher, album):
 
 def test_bits_fills_a_long_or_filtered_list(searcher, album):
     for options in ("-k", 500), ("--in", album[-1].parent):
-        words = album[0], *METHOD, *options, "--via"
+        words = album[0], *options, "--via"
         assert searcher.search(*words, "bits") == searcher.search(*words, "scan")
 
 

@@ -11,7 +11,7 @@ enum {
 
 static lk_colour_kernel space_at(const lk_colour_kernels *k, int n)
 {
-    return (lk_colour_kernel[]){k->luv, k->lab, k->hsv}[n];
+    return (lk_colour_kernel[]){k->luv, k->lab, k->hsv, k->toned}[n];
 }
 
 /* The usual tabulated values: CIELUV, CIELAB and HSV. */
@@ -49,8 +49,21 @@ static void check_against_plain(const lk_colour_kernels *k, int space, size_t co
     expect(memcmp(ours, plain, 3 * count * sizeof *ours) == 0);
 }
 
+static void check_toned(const lk_colour_kernels *k)
+{
+    for (size_t n = 0; n < sizeof known / sizeof *known; n++) {
+        const float *lab = known[n].in[1];
+        float ours[3], scale = 3.6F / sqrtf(1 + hypotf(lab[1], lab[2]) / 10);
+        k->toned(known[n].rgb, 1, ours);
+        for (int c = 0; c < 3; c++)
+            expect(fabsf(ours[c] - lab[c] * (c ? scale : 1)) < 0.03F);
+    }
+    check_against_plain(k, 3, MOST);
+}
+
 void check_colour(int isa)
 {
+    check_toned(lk_colour_for(isa));
     for (int space = 0; space < 3; space++) {
         check_known(lk_colour_for(isa), space);
         for (size_t count = 1; count <= MOST; count += 1 + count / 4)
