@@ -29,7 +29,7 @@ static uint8_t region_at(const lk_segments *segments, float x, float y)
 
 static uint8_t *label_pixels(const lk_segments *segments, int width, int height)
 {
-    uint8_t *labels = g_malloc((size_t)width * height);
+    uint8_t *labels = g_malloc0((size_t)width * height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
             labels[y * width + x] = region_at(segments, (x + 0.5F) * LK_GRID / width - 0.5F,
