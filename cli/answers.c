@@ -30,7 +30,8 @@ static void print_json(const lk_results *results, const lk_error *failure)
         lk_json_text(json, "error", failure->message);
     } else {
         lk_json_text(json, "method", results->method);
-        lk_json_text(json, "metric", results->metric);
+        if (results->metric)
+            lk_json_text(json, "metric", results->metric);
     }
     lk_json_count(json, "examined", results->examined);
     lk_json_open(json, "results", '[');

@@ -118,6 +118,8 @@ void lk_print_score_json(const lk_evaluation *e)
         lk_json_text(json, "via", trial->route);
         if (trial->normalize)
             lk_json_text(json, "normalize", trial->normalize);
+        if (trial->rerank)
+            lk_json_text(json, "rerank", trial->rerank);
         add_scores(json, e, &trial->overall);
         lk_json_number(json, "p_value", trial->p_value);
         lk_json_number(json, "mean_distance", trial->mean_distance);
@@ -160,8 +162,8 @@ static void append_numbers(GString *row, const double *values, size_t count)
 static void append_row(GString *csv, const lk_evaluation *e, const lk_trial *trial,
                        const lk_scores *scores)
 {
-    const char *texts[] = {trial->method,    trial->metric, trial->route,
-                           trial->normalize, scores->name,  scores->label};
+    const char *texts[] = {trial->method, trial->metric, trial->route, trial->normalize,
+                           trial->rerank, scores->name,  scores->label};
     for (size_t n = 0; n < G_N_ELEMENTS(texts); n++)
         append_text(csv, texts[n]);
     g_string_append_printf(csv, "%zu", scores->queries);
@@ -179,7 +181,8 @@ static void append_row(GString *csv, const lk_evaluation *e, const lk_trial *tri
 
 void lk_print_score_csv(const lk_evaluation *e)
 {
-    g_autoptr(GString) csv = g_string_new("method,metric,via,normalize,concept,label,queries");
+    g_autoptr(GString) csv =
+        g_string_new("method,metric,via,normalize,rerank,concept,label,queries");
     for (size_t n = 0; n < e->measure_count; n++)
         g_string_append_printf(csv, ",%s", e->measures[n].name);
     for (size_t n = 0; n < 2 * e->depth_count; n++)

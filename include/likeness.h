@@ -58,6 +58,7 @@ typedef enum {
     LK_METHODS,
     LK_METRICS,
     LK_ROUTES,
+    LK_RERANKERS,
     LK_NORMALIZATIONS,
 } lk_topic;
 
@@ -138,12 +139,26 @@ bool lk_covers(lk_index *index, const char *path);
 
 /* Searching */
 
+typedef enum {
+    /* `text` is a file, indexed or not, or an imported row's name. It is left out of the results.
+     */
+    LK_CLUE_EXAMPLE,
+} lk_clue_kind;
+
 typedef struct {
-    /* A file, indexed or not, or the name of an imported row. It is left out of its own results. */
-    const char *example;
-    /* Or a vector of the method's own length; `example` is then only what the results call it. */
+    lk_clue_kind kind;
+    const char *text;
+    double weight; /* among the query's clues; below 0 it asks for the unlike. Default: 1. */
+    /* An example may be a vector of the method's own length; `text` is then what to call it. */
     const float *vector;
     size_t dimensions;
+} lk_clue;
+
+/* All the clues are fused into one ranking. */
+typedef struct {
+    const char *example; /* short for a first clue that is an example */
+    const lk_clue *clues;
+    size_t clue_count;
 } lk_query;
 
 typedef struct {
@@ -152,6 +167,8 @@ typedef struct {
     const char *method;
     const char *metric; /* default: the method's own */
     const char *route;  /* default: "auto" */
+    const char *rerank; /* default: "none" */
+    size_t shortlist;   /* how many results it reorders; default: the re-ranker's own number */
     /* How to rescale vectors, by the items searched, before comparing them. Default: not at all. */
     const char *normalize;
     const char *folder; /* only files at or below this path */
@@ -166,13 +183,13 @@ typedef struct {
     const char *name; /* a file's absolute path, or an imported row's name */
     int64_t item;     /* for lk_preview; files with the same bytes share one */
     double score;     /* higher is better */
-    double distance;  /* NaN when methods are fused */
+    double distance;  /* NaN unless one metric gives the order */
     bool offline;     /* on a drive that was away at the last update */
 } lk_hit;
 
 typedef struct {
     const char *query;
-    const char *method, *metric; /* the ones used */
+    const char *method, *metric; /* the ones used; `metric` may be NULL */
     const lk_hit *hits;          /* best first, ties by name */
     size_t count;
     size_t examined; /* full distances computed: to items, and to the centres of clusters */
@@ -286,8 +303,8 @@ typedef struct {
 /* How one combination did. */
 typedef struct {
     const char *method, *metric, *route;
-    const char *normalize; /* or NULL */
-    const char *title;     /* "color.txt and L1" */
+    const char *normalize, *rerank; /* or NULL */
+    const char *title;              /* "color.txt and L1" */
     lk_scores overall;
     const lk_scores *concepts; /* those with a query, in the same order in every trial */
     size_t concept_count;

@@ -35,6 +35,9 @@ static const lk_option options[] = {
      .text = &settings.search.normalize, .topic = &(const lk_topic){LK_NORMALIZATIONS}},
     {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
+    {"rerank", 0, "HOW", "reorder the best results by a closer look (default: none)",
+     .text = &settings.search.rerank, .topic = &(const lk_topic){LK_RERANKERS}},
+    {"shortlist", 0, "N", "how many results it reorders", .count = &settings.search.shortlist},
     LK_SHELL_OPTIONS,
     {"thumbnails", 0, "KIND",
      "how to draw on a terminal: auto (the default), kitty, iterm, sixel, blocks or none",
@@ -154,11 +157,14 @@ static bool search_vectors(lk_answer_printer *printer, lk_error *error)
     lk_vectors *vectors = lk_read_vectors(settings.vectors, error);
     if (!vectors)
         return false;
+    g_autofree lk_clue *clues = g_new(lk_clue, vectors->count);
     g_autofree lk_query *queries = g_new(lk_query, vectors->count);
-    for (size_t n = 0; n < vectors->count; n++)
-        queries[n] = (lk_query){.example = vectors->names[n],
-                                .vector = vectors->values + n * vectors->dimensions,
-                                .dimensions = vectors->dimensions};
+    for (size_t n = 0; n < vectors->count; n++) {
+        queries[n] = (lk_query){.clues = &clues[n], .clue_count = 1};
+        clues[n] = (lk_clue){.text = vectors->names[n],
+                             .vector = vectors->values + n * vectors->dimensions,
+                             .dimensions = vectors->dimensions};
+    }
     rows file = {.printer = printer, .vectors = vectors};
     bool done = lk_search_many(printer->index, queries, vectors->count, &settings.search,
                                on_row_answer, &file, error);

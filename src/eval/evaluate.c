@@ -75,7 +75,8 @@ static void name_trial(const lk_study *study, const lk_plan *plan, lk_trial *tri
     g_string_printf(title, "%s and %s", method, metric->str);
     g_string_printf(tag, "%s-%s", plan->method, plan->metric);
     const char *extras[] = {plan->scaling ? plan->scaling->choice.name : NULL,
-                            plan->options.route ? plan->route->choice.name : NULL};
+                            plan->options.route ? plan->route->choice.name : NULL,
+                            plan->reranker->run ? plan->reranker->choice.name : NULL};
     for (size_t n = 0; n < G_N_ELEMENTS(extras); n++)
         if (extras[n]) {
             g_string_append_printf(title, ", %s", extras[n]);
@@ -86,6 +87,7 @@ static void name_trial(const lk_study *study, const lk_plan *plan, lk_trial *tri
     *trial = (lk_trial){.method = lk_arena_copy(study->result, plan->method),
                         .metric = lk_arena_copy(study->result, plan->metric),
                         .normalize = extras[0],
+                        .rerank = extras[2],
                         .route = plan->route->choice.name,
                         .title = lk_arena_keep(study->result, g_string_free(title, FALSE)),
                         .p_value = NAN};

@@ -53,10 +53,10 @@ static void append_strip(GString *page, const lk_study *study, const lk_record *
 {
     const lk_question *question = study->truth->questions->pdata[n];
     const lk_glimpse *glimpse = &record->glimpses[n];
-    g_autoptr(lk_image) query =
-        question->entry != LK_NO_ENTRY ? stored_thumbnail(study, question->entry)
-        : question->outside.example    ? read_thumbnail(question->outside.example)
-                                       : NULL;
+    g_autoptr(lk_image) query = question->entry != LK_NO_ENTRY
+                                    ? stored_thumbnail(study, question->entry)
+                                : question->outside.text ? read_thumbnail(question->outside.text)
+                                                         : NULL;
     char score[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(score, sizeof score, "%.3f", record->average_precisions[n]);
     g_autofree char *mark = g_strconcat("AP ", score, ":", NULL);

@@ -2,6 +2,7 @@
 
 #include "eval/measures.h"
 #include "eval/trec.h"
+#include "search/inquiry.h"
 
 #include <time.h>
 
@@ -168,10 +169,13 @@ bool lk_judge_hear(lk_judge *judge, const lk_question *question, lk_verdict *ver
             : !lk_example_stored(court->plan, study->roster->items[question->entry],
                                  study->roster->names[question->entry], &example, error))
         return false;
-    int64_t except = sole_item(court, question);
+    g_auto(lk_inquiry) inquiry = lk_inquiry_start(court->plan, &judge->bench, 1);
+    lk_inquiry_add_example(&inquiry, &example, 1);
+    lk_inquiry_bar(&inquiry, sole_item(court, question));
     double began = now();
-    g_auto(lk_ranking) ranking =
-        lk_plan_rank(court->plan, (const void *)example.descriptors->data, except, 1);
+    g_auto(lk_ranking) ranking = {0};
+    if (!lk_inquiry_rank(&inquiry, &ranking, error))
+        return false;
     verdict->seconds = now() - began;
     verdict->examined = ranking.examined;
 

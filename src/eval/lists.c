@@ -9,10 +9,9 @@ enum {
 
 /* The choices that may be lists. */
 static const size_t axes[] = {
-    offsetof(lk_search_options, method),
-    offsetof(lk_search_options, metric),
-    offsetof(lk_search_options, normalize),
-    offsetof(lk_search_options, route),
+    offsetof(lk_search_options, method),    offsetof(lk_search_options, metric),
+    offsetof(lk_search_options, normalize), offsetof(lk_search_options, route),
+    offsetof(lk_search_options, rerank),
 };
 
 static const char **choice_in(lk_search_options *options, size_t axis)

@@ -87,7 +87,7 @@ static bool locate(const reader *r, lk_question *question, lk_error *error)
              : match(r, question->name, &entry, error))
         question->entry = (uint32_t)entry;
     else if (file)
-        question->outside.example = g_steal_pointer(&file);
+        question->outside.text = g_steal_pointer(&file);
     else
         return lk_fail_within(error, "a query must be in the collection, a file, or in --vectors");
     return true;

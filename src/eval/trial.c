@@ -169,6 +169,6 @@ bool lk_trial_run(lk_study *study, lk_court *court, const char *run_path, lk_tri
                 return false;
         }
     }
-    conclude(&s, court->plan->count > 1);
+    conclude(&s, court->plan->count > 1 || court->plan->reranker->run);
     return !run || lk_outfile_commit(run, error);
 }

@@ -12,7 +12,7 @@ static void free_question(void *data)
 {
     lk_question *question = data;
     g_ptr_array_unref(question->groups);
-    g_free((char *)question->outside.example);
+    g_free((char *)question->outside.text);
     g_free(question->name);
     g_free(question);
 }

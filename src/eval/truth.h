@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     char *name;        /* as the ground truth spells it */
     uint32_t entry;    /* or LK_NO_ENTRY, and then `outside` is the query */
-    lk_query outside;  /* owns its example */
+    lk_clue outside;   /* owns its text */
     GPtrArray *groups; /* what any of them judges holds for this query */
 } lk_question;
 

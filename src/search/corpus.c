@@ -62,14 +62,34 @@ static void derive_key(const lk_stored_descriptor *source, void *record)
     memcpy(record, &source->key, sizeof source->key);
 }
 
+static lk_corpus *start(lk_view *view, const lk_stored_method *method)
+{
+    lk_corpus corpus = {view, method, .kept = g_hash_table_new_full(NULL, NULL, NULL, free_kept)};
+    return g_memdup2(&corpus, sizeof corpus);
+}
+
 lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
 {
     static const lk_column_spec keys = {"keys", 1, sizeof(lk_key), .derive = derive_key};
-    lk_corpus *corpus = g_new(lk_corpus, 1);
-    *corpus = (lk_corpus){view, method, .kept = g_hash_table_new_full(NULL, NULL, NULL, free_kept)};
+    lk_corpus *corpus = start(view, method);
     gsize size;
     corpus->keys = g_bytes_get_data(column_bytes(corpus, &keys), &size);
     corpus->count = size / sizeof(lk_key);
+    return corpus;
+}
+
+static void *take_keys(G_GNUC_UNUSED lk_corpus *corpus, const void *keys)
+{
+    return (void *)keys;
+}
+
+lk_corpus *lk_corpus_of_keys(lk_view *view, GArray *keys)
+{
+    static const lk_keepsake given = {take_keys, (GDestroyNotify)g_array_unref};
+    lk_corpus *corpus = start(view, NULL);
+    lk_corpus_keep(corpus, &given, keys);
+    corpus->keys = (const void *)keys->data;
+    corpus->count = keys->len;
     return corpus;
 }
 

@@ -21,6 +21,8 @@ typedef struct {
 } lk_corpus;
 
 lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method);
+/* Rows with no method and no descriptors, to rank by scores. Takes over the array of lk_key. */
+lk_corpus *lk_corpus_of_keys(lk_view *view, GArray *keys);
 void lk_corpus_free(lk_corpus *corpus);
 
 /* Something that a route derives from a corpus, on first use. */

@@ -139,22 +139,22 @@ static bool read_row(const lk_plan *plan, const char *name, lk_example_file *exa
            lk_example_stored(plan, roster->items[n], roster->names[n], example, error);
 }
 
-static bool read_vector(const lk_plan *plan, const lk_query *query, lk_example_file *example,
+static bool read_vector(const lk_plan *plan, const lk_clue *clue, lk_example_file *example,
                         lk_error *error)
 {
     const lk_term *term = plan->terms;
     const lk_stored_method *method = term->corpus->method;
     if (plan->count > 1 || !(method->traits & LK_VECTOR))
         return lk_fail(error, LK_ERROR_USAGE, "%s cannot be searched by one vector", plan->method);
-    if (query->dimensions != method->size / sizeof(float))
+    if (clue->dimensions != method->size / sizeof(float))
         return lk_fail(error, LK_ERROR_INPUT, "the query has %zu values, but %s has %zu",
-                       query->dimensions, method->name, method->size / sizeof(float));
-    if (!lk_check_values(query->vector, query->dimensions, error))
+                       clue->dimensions, method->name, method->size / sizeof(float));
+    if (!lk_check_values(clue->vector, clue->dimensions, error))
         return false;
     *example = start(g_strdup(""), 0);
-    add_copy(example, term->corpus, (lk_descriptor){query->vector, method->size});
+    add_copy(example, term->corpus, (lk_descriptor){clue->vector, method->size});
     const float *values = g_array_index(example->descriptors, lk_descriptor, 0).data;
-    for (size_t i = 0; term->metric->needs & LK_NONNEGATIVE && i < query->dimensions; i++)
+    for (size_t i = 0; term->metric->needs & LK_NONNEGATIVE && i < clue->dimensions; i++)
         if (values[i] < 0)
             return lk_fail(error, LK_ERROR_INPUT, "value %zu is negative, which %s cannot measure",
                            i + 1, plan->metric);
@@ -168,15 +168,15 @@ static bool is_indexed(lk_view *view, const char *path)
     return lk_file_item(view->db, name) != 0;
 }
 
-bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_query *query,
+bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                      lk_example_file *example, lk_error *error)
 {
-    if (query->vector)
-        return read_vector(plan, query, example, error);
+    if (clue->vector)
+        return read_vector(plan, clue, example, error);
     bool by_name =
-        plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, query->example);
-    return by_name ? read_row(plan, query->example, example, error)
-                   : read_file(plan, bench, query->example, example, error);
+        plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, clue->text);
+    return by_name ? read_row(plan, clue->text, example, error)
+                   : read_file(plan, bench, clue->text, example, error);
 }
 
 void lk_example_clear(lk_example_file *example)

@@ -18,12 +18,13 @@ typedef struct {
     char *name;            /* absolute, for a file; empty for a vector, which is no item */
     int64_t item;          /* that has its content, or 0 */
     int64_t device, inode; /* 0 if the file is away */
+    bool wanted;           /* it asks for what is like it, not unlike */
     GArray *descriptors;   /* an lk_descriptor for each term of the plan */
 } lk_example_file;
 
 /* Takes descriptors from the catalogue if it has the content, and otherwise makes them as indexing
  * would. An indexed file whose drive is away is found by its name, and so is an imported row. */
-bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_query *query,
+bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                      lk_example_file *example, lk_error *error);
 
 /* The example that the catalogue has as `item`, under `name`. */

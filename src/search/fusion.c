@@ -4,7 +4,10 @@
  *     fused = sum(w * (d - m) / s) / sum(|w|)
  *
  * The sample is chosen by content, so the order of indexing has no say. With w > 0 the sum rises
- * with each d, rounding included, so the same sum of bounds is a bound. */
+ * with each d, rounding included, so the same sum of bounds is a bound.
+ *
+ * A term with scores counts its best as BEST_SCORE deviations nearer than usual, and no match as
+ * usual. Alone, it keeps its scores. */
 #include "search/fusion.h"
 
 #include "feature/method.h"
@@ -12,7 +15,8 @@
 #include <math.h>
 
 enum {
-    SAMPLE = 256
+    SAMPLE = 256,
+    BEST_SCORE = 4,
 };
 
 typedef struct {
@@ -62,6 +66,20 @@ static part standardise(const lk_term *term, double total_weight)
     return p;
 }
 
+static part scale_scores(const lk_term *term, double total_weight, bool alone)
+{
+    float best = 0;
+    for (size_t item = 0; item < term->scores.count; item++)
+        best = term->scores.by_item[item] > best ? term->scores.by_item[item] : best;
+    double scale = alone ? 1 : BEST_SCORE / MAX(best, 1e-30);
+    return (part){.term = term, .factor = (float)(-scale * term->weight / total_weight)};
+}
+
+static float score_of(const part *p, const lk_corpus *base, size_t row)
+{
+    return lk_term_score(p->term, base->keys[row].item);
+}
+
 static uint32_t own_row(const part *p, const lk_corpus *base, size_t row)
 {
     size_t item = (size_t)base->keys[row].item;
@@ -82,8 +100,12 @@ static void measure_blend(const void *context, const uint32_t *rows, size_t coun
     memset(out, 0, count * sizeof *out);
     for (const part *p = b->parts; p < b->parts + b->count; p++) {
         for (size_t i = 0; i < count; i++)
-            own[i] = own_row(p, b->base, rows[i]);
-        lk_term_measure(p->term, own, count, distances);
+            if (p->term->corpus)
+                own[i] = own_row(p, b->base, rows[i]);
+            else
+                distances[i] = score_of(p, b->base, rows[i]);
+        if (p->term->corpus)
+            lk_term_measure(p->term, own, count, distances);
         for (size_t i = 0; i < count; i++)
             out[i] = add_share(out[i], p, distances[i]);
     }
@@ -92,6 +114,11 @@ static void measure_blend(const void *context, const uint32_t *rows, size_t coun
 /* Adds the part's share to each of `sums`. True if it is exact, false if it is a bound. */
 static bool add_part(const part *p, const lk_corpus *base, bool screened, float *sums)
 {
+    if (!p->term->corpus) {
+        for (size_t row = 0; row < base->count; row++)
+            sums[row] = add_share(sums[row], p, score_of(p, base, row));
+        return true;
+    }
     g_autofree float *values = screened && p->factor > 0 ? lk_term_bounds(p->term) : NULL;
     bool exact = !values;
     if (exact) {
@@ -116,9 +143,11 @@ void lk_fuse(const lk_term *terms, size_t count, bool screened, lk_ranking *rank
     g_autofree float *sums = g_new0(float, base->count);
     bool exact = true;
     for (size_t i = 0; i < count; i++) {
-        parts[i] = standardise(&terms[i], total_weight);
+        parts[i] = terms[i].corpus ? standardise(&terms[i], total_weight)
+                                   : scale_scores(&terms[i], total_weight, count == 1);
         exact &= add_part(&parts[i], base, screened && ranking->limit < base->count / 4, sums);
     }
+    ranking->scored = true;
     if (exact)
         lk_ranking_offer(ranking, NULL, sums, base->count);
     else

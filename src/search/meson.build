@@ -1,5 +1,7 @@
 sources += files(
   'choices.c',
+  'clue_example.c',
+  'clues.c',
   'clustering.c',
   'clusters.c',
   'corpus.c',
@@ -7,8 +9,10 @@ sources += files(
   'example.c',
   'fusion.c',
   'info.c',
+  'inquiry.c',
   'plan.c',
   'ranking.c',
+  'rerankers.c',
   'results.c',
   'route_auto.c',
   'route_cluster.c',

@@ -2,9 +2,6 @@
 
 #include "base/choice.h"
 #include "feature/method.h"
-#include "search/fusion.h"
-
-#include <math.h>
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -14,6 +11,11 @@ enum {
 static const lk_route *find_route(const char *name, lk_error *error)
 {
     return name ? lk_choose(lk_route_at, "route", name, error) : (const void *)lk_route_at(0);
+}
+
+static const lk_reranker *find_reranker(const char *name, lk_error *error)
+{
+    return name ? lk_choose(lk_reranker_at, "re-ranker", name, error) : &lk_reranker_none;
 }
 
 static bool is_negative(const double *given)
@@ -27,7 +29,7 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
     if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
-    return find_route(options->route, error) &&
+    return find_route(options->route, error) && find_reranker(options->rerank, error) &&
            (!options->normalize ||
             lk_choose(lk_scaling_at, "normalization", options->normalize, error)) &&
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
@@ -93,10 +95,14 @@ static const char *split_weight(char *text, float *weight, lk_error *error)
     return g_strstrip(star + 1);
 }
 
-static void append_name(char **list, const char *name)
+void lk_name_also(char **list, const char *name)
 {
-    g_autofree char *before = *list;
-    *list = before ? g_strconcat(before, "+", name, NULL) : g_strdup(name);
+    g_autofree char *all = *list ? g_strconcat("+", *list, "+", NULL) : NULL;
+    g_autofree char *part = g_strconcat("+", name, "+", NULL);
+    if (!name || (all && strstr(all, part)))
+        return;
+    g_free(*list);
+    *list = all ? g_strconcat(all + 1, name, NULL) : g_strdup(name);
 }
 
 static bool add_term(lk_plan *plan, char *text, lk_error *error)
@@ -121,9 +127,8 @@ static bool add_term(lk_plan *plan, char *text, lk_error *error)
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *weighted = g_strconcat(
         g_ascii_formatd(number, sizeof number, "%g", term.weight), "*", method->name, NULL);
-    append_name(&plan->method, term.weight == 1 ? method->name : weighted);
-    if (!plan->metric || strcmp(plan->metric, term.metric->choice.name) != 0)
-        append_name(&plan->metric, term.metric->choice.name);
+    lk_name_also(&plan->method, term.weight == 1 ? method->name : weighted);
+    lk_name_also(&plan->metric, term.metric->choice.name);
     return true;
 }
 
@@ -143,18 +148,25 @@ static bool add_terms(lk_plan *plan, lk_error *error)
     return true;
 }
 
+bool lk_plan_may_fuse(const lk_plan *plan, lk_error *error)
+{
+    if (plan->options.bounded)
+        return lk_fail(error, LK_ERROR_USAGE,
+                       "only one example and one method give a distance to search within");
+    return plan->route == &lk_route_auto || plan->route == &lk_route_scan ||
+           lk_fail(error, LK_ERROR_USAGE,
+                   "the route %s takes one example and one method; fuse by auto or scan",
+                   plan->route->choice.name);
+}
+
 static bool check_route(const lk_plan *plan, lk_error *error)
 {
     if (plan->scaling && plan->route != &lk_route_auto && plan->route != &lk_route_scan)
         return lk_fail(error, LK_ERROR_USAGE, "the route %s cannot normalize; go by auto or scan",
                        plan->route->choice.name);
-    if (plan->count == 1)
-        return !plan->route->suits || plan->route->suits(plan->terms, error);
-    if (plan->options.bounded)
-        return lk_fail(error, LK_ERROR_USAGE, "fused methods give no distance to search within");
-    return plan->route == &lk_route_auto || plan->route == &lk_route_scan ||
-           lk_fail(error, LK_ERROR_USAGE, "the route %s takes one method; fuse by auto or scan",
-                   plan->route->choice.name);
+    if (plan->count > 1)
+        return lk_plan_may_fuse(plan, error);
+    return !plan->route->suits || plan->route->suits(plan->terms, error);
 }
 
 lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error)
@@ -162,11 +174,17 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
     if (!lk_view_ok(view, error) || !lk_plan_check(options, error))
         return NULL;
     g_autoptr(lk_plan) plan = g_new(lk_plan, 1);
-    *plan = (lk_plan){.view = view, .options = *options, .route = find_route(options->route, NULL)};
+    *plan = (lk_plan){.view = view,
+                      .options = *options,
+                      .route = find_route(options->route, NULL),
+                      .reranker = find_reranker(options->rerank, NULL),
+                      .others = g_ptr_array_new_with_free_func((GDestroyNotify)lk_corpus_free)};
     if (options->normalize)
         plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
     if (!plan->options.limit)
         plan->options.limit = DEFAULT_LIMIT;
+    if (!plan->options.shortlist || !plan->reranker->run)
+        plan->options.shortlist = plan->reranker->shortlist;
     bool ready = add_terms(plan, error) && check_route(plan, error) && lk_view_ok(view, error);
     return ready ? g_steal_pointer(&plan) : NULL;
 }
@@ -177,29 +195,26 @@ void lk_plan_free(lk_plan *plan)
         return;
     for (size_t i = 0; i < plan->count; i++)
         lk_corpus_free(plan->terms[i].corpus);
+    g_ptr_array_unref(plan->others);
     g_free(plan->terms);
     g_free(plan->method);
     g_free(plan->metric);
     g_free(plan);
 }
 
-lk_ranking lk_plan_rank(const lk_plan *plan, const lk_descriptor *queries, int64_t except,
-                        unsigned threads)
+lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *error)
 {
-    const lk_search_options *options = &plan->options;
-    lk_ranking ranking =
-        lk_ranking_start(plan->terms->corpus, options->limit,
-                         options->bounded ? (float)options->within : INFINITY, except);
-    lk_term terms[MOST_TERMS];
-    for (size_t i = 0; i < plan->count; i++) {
-        terms[i] = plan->terms[i];
-        terms[i].query = queries[i];
-        terms[i].threads = threads;
-    }
-    if (plan->count == 1)
-        plan->route->run(terms, options, &ranking);
-    else
-        lk_fuse(terms, plan->count, plan->route != &lk_route_scan, &ranking);
-    lk_ranking_settle(&ranking);
-    return ranking;
+    const lk_stored_method *stored = find_method(plan->view, method, error);
+    if (!stored)
+        return NULL;
+    for (size_t i = 0; i < plan->count && !plan->scaling; i++)
+        if (plan->terms[i].corpus->method == stored)
+            return plan->terms[i].corpus;
+    LK_HOLD(plan->view);
+    for (guint i = 0; i < plan->others->len; i++)
+        if (((lk_corpus *)plan->others->pdata[i])->method == stored)
+            return plan->others->pdata[i];
+    lk_corpus *corpus = lk_corpus_new(plan->view, stored);
+    g_ptr_array_add(plan->others, corpus);
+    return corpus;
 }

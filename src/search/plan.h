@@ -2,15 +2,18 @@
  */
 #pragma once
 
+#include "search/reranker.h"
 #include "search/route.h"
 
 typedef struct {
     lk_view *view;
     lk_search_options options; /* its strings are the caller's */
     const lk_route *route;
+    const lk_reranker *reranker;
     const lk_scaling *scaling; /* or NULL */
-    lk_term *terms;            /* one for each method, without their queries */
+    lk_term *terms; /* one for each method that examples are compared by, without their queries */
     size_t count;
+    GPtrArray *others;     /* the corpora that lk_plan_corpus has opened */
     char *method, *metric; /* as results name them */
 } lk_plan;
 
@@ -22,6 +25,11 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
 void lk_plan_free(lk_plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_plan, lk_plan_free)
 
-/* The settled ranking, over the first term's corpus, for one query descriptor a term. */
-lk_ranking lk_plan_rank(const lk_plan *plan, const lk_descriptor *queries, int64_t except,
-                        unsigned threads);
+/* The corpus of a method that a clue or a re-ranker needs. It lasts as long as the plan. */
+lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *error);
+
+/* Fails if the options rule out a ranking that no one distance gives. */
+bool lk_plan_may_fuse(const lk_plan *plan, lk_error *error);
+
+/* Adds `name`, unless it is NULL or there already, to a list like "a+b", which may be NULL. */
+void lk_name_also(char **list, const char *name);

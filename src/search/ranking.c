@@ -7,11 +7,11 @@ enum {
     FIRST_ROUND = 64,
 };
 
-lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, int64_t except)
+lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, lk_bar bar)
 {
     return (lk_ranking){.corpus = corpus,
                         .limit = CLAMP(limit, 1, corpus->count + 1),
-                        .except = except,
+                        .bar = bar,
                         .ceiling = within,
                         .picks = g_array_new(FALSE, FALSE, sizeof(lk_pick))};
 }
@@ -49,6 +49,30 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
     }
 }
 
+void lk_ranking_rescore(lk_ranking *ranking, const float *scores, size_t count)
+{
+    size_t total = ranking->picks->len;
+    g_autofree lk_pick *old = g_memdup2(ranking->picks->data, total * sizeof *old);
+    lk_pick *picks = (void *)ranking->picks->data;
+    for (size_t i = 0; i < count; i++)
+        picks[i] = (lk_pick){0 - scores[i], (uint32_t)i};
+    lk_sort_picks(picks, count);
+
+    /* Names decide between equal values, so only picks that tie in both orders may get them. */
+    float value = count ? picks->value : 0;
+    for (size_t i = 0, before = 0; i < total; i++) {
+        size_t place = i < count ? picks[i].row : i;
+        bool tied = !i || (old[place].value == old[before].value &&
+                           (i >= count || scores[place] == scores[before]));
+        if (!tied)
+            value =
+                MAX(i < count ? picks[i].value : value, value + 1e-6F * MAX(fabsf(value), 1e-6F));
+        picks[i] = (lk_pick){value, old[place].row};
+        before = place;
+    }
+    ranking->scored = true;
+}
+
 /* Measures the candidates in batches, between which the ceiling falls. False once the next bound is
  * above it. */
 static bool refine_round(lk_ranking *ranking, const lk_pick *next, size_t count,
@@ -83,7 +107,7 @@ void lk_ranking_refine(lk_ranking *ranking, float *bounds, lk_measure_fn measure
                        const void *context)
 {
     size_t count = ranking->corpus->count;
-    if (ranking->corpus->view->hidden)
+    if (ranking->corpus->view->hidden || ranking->bar.items)
         lk_ranking_mask(ranking, bounds);
 
     /* Sorting all the bounds would cost more than the few that are needed, so rounds take ever more

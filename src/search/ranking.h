@@ -5,17 +5,25 @@
 #include "base/select.h"
 #include "search/corpus.h"
 
+/* Items that one query leaves out. Most leave out only one, which needs no table. */
+typedef struct {
+    int64_t item; /* or 0 */
+    bool *items;  /* by id, or NULL */
+    size_t count;
+} lk_bar;
+
 typedef struct {
     const lk_corpus *corpus;
     size_t limit;
-    int64_t except; /* an item to leave out, or 0 */
+    lk_bar bar;
     float ceiling;  /* nothing farther can get in */
     GArray *picks;  /* lk_pick; best first after lk_ranking_settle */
     size_t settled; /* how many there were then */
     size_t examined;
+    bool scored; /* the values are not distances, but scores with their signs turned */
 } lk_ranking;
 
-lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, int64_t except);
+lk_ranking lk_ranking_start(const lk_corpus *corpus, size_t limit, float within, lk_bar bar);
 void lk_ranking_clear(lk_ranking *ranking);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_ranking, lk_ranking_clear)
 
@@ -23,7 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_ranking, lk_ranking_clear)
 static inline bool lk_ranking_admits(const lk_ranking *ranking, size_t row)
 {
     int64_t item = ranking->corpus->keys[row].item;
-    return item != ranking->except && lk_view_shows(ranking->corpus->view, item);
+    const lk_bar *bar = &ranking->bar;
+    return item != bar->item && !((size_t)item < bar->count && bar->items[item]) &&
+           lk_view_shows(ranking->corpus->view, item);
 }
 
 /* Of a value for each row, sets to NaN those of the rows that it does not admit. */
@@ -36,6 +46,10 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
 
 /* Sorts the picks, drops those past the limit, and lowers the ceiling. */
 void lk_ranking_settle(lk_ranking *ranking);
+
+/* Gives the first `count` picks of a settled ranking these scores, higher being better, and sorts
+ * them. Equal scores keep their order, and the other picks follow in theirs. */
+void lk_ranking_rescore(lk_ranking *ranking, const float *scores, size_t count);
 
 typedef void (*lk_measure_fn)(const void *context, const uint32_t *rows, size_t count, float *out);
 

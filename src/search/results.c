@@ -9,26 +9,42 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const lk_hit *)a)->name, ((const lk_hit *)b)->name);
 }
 
-/* A fused value is in deviations from the usual distance, so its score is how many it is nearer. */
-static lk_hit scored(const lk_plan *plan, float value)
+static lk_hit scored(const lk_ranking *ranking, float value)
 {
-    return plan->count > 1 ? (lk_hit){.score = 0 - value, .distance = NAN}
+    return ranking->scored ? (lk_hit){.score = 0 - value, .distance = NAN}
                            : (lk_hit){.score = 1 / (1.0 + value), .distance = value};
 }
 
+static bool is_an_example(const lk_inquiry *inquiry, int64_t item, const lk_name *name)
+{
+    for (guint i = 0; i < inquiry->examples->len; i++)
+        if (lk_example_is(&g_array_index(inquiry->examples, lk_example_file, i), item, name))
+            return true;
+    return false;
+}
+
+static void explain(const lk_inquiry *inquiry, lk_results *results, lk_hit *hit)
+{
+    for (guint i = 0; i < inquiry->explainers->len; i++) {
+        const lk_explainer *explainer = &g_array_index(inquiry->explainers, lk_explainer, i);
+        explainer->explain(explainer->state, results, hit);
+    }
+}
+
 /* Adds the names of the picks from `first` on that tie with it, and returns the pick after them. */
-static guint add_ties(GArray *hits, const lk_plan *plan, const lk_ranking *ranking, guint first,
-                      const lk_example_file *example)
+static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking *ranking,
+                      guint first)
 {
     const lk_pick *picks = (const void *)ranking->picks->data;
-    lk_hit hit = scored(plan, picks[first].value);
+    lk_hit hit = scored(ranking, picks[first].value);
     guint start = hits->len, next = first;
     for (; next < ranking->picks->len && picks[next].value == picks[first].value; next++) {
         hit.item = ranking->corpus->keys[picks[next].row].item;
-        for (const lk_name *name = lk_view_names(plan->view, hit.item); name->name; name++) {
+        for (const lk_name *name = lk_view_names(inquiry->plan->view, hit.item); name->name;
+             name++) {
             hit.name = name->name;
             hit.offline = name->offline;
-            if (!lk_example_is(example, hit.item, name))
+            if (!is_an_example(inquiry, hit.item, name))
                 g_array_append_val(hits, hit);
         }
     }
@@ -37,22 +53,24 @@ static guint add_ties(GArray *hits, const lk_plan *plan, const lk_ranking *ranki
     return next;
 }
 
-lk_results *lk_results_new(const lk_plan *plan, const lk_ranking *ranking,
-                           const lk_example_file *example)
+lk_results *lk_results_new(const lk_inquiry *inquiry, const lk_ranking *ranking)
 {
+    size_t limit = inquiry->plan->options.limit;
     GArray *list = g_array_new(FALSE, FALSE, sizeof(lk_hit));
-    for (guint next = 0; next < ranking->picks->len && list->len < plan->options.limit;)
-        next = add_ties(list, plan, ranking, next, example);
+    for (guint next = 0; next < ranking->picks->len && list->len < limit;)
+        next = add_ties(list, inquiry, ranking, next);
 
     lk_results *results = lk_arena_new(sizeof *results);
-    results->count = MIN(list->len, plan->options.limit);
+    results->count = MIN(list->len, limit);
     lk_hit *hits = lk_arena_keep(results, g_array_free(list, FALSE));
-    for (size_t i = 0; i < results->count; i++)
+    for (size_t i = 0; i < results->count; i++) {
         hits[i].name = lk_arena_copy(results, hits[i].name);
+        explain(inquiry, results, &hits[i]);
+    }
     results->hits = hits;
-    results->query = lk_arena_copy(results, example->name);
-    results->method = lk_arena_copy(results, plan->method);
-    results->metric = lk_arena_copy(results, plan->metric);
+    results->query = lk_arena_copy(results, inquiry->title ? inquiry->title : "");
+    results->method = lk_arena_copy(results, inquiry->method);
+    results->metric = lk_arena_copy(results, inquiry->metric);
     results->examined = ranking->examined;
     return results;
 }

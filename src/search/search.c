@@ -1,6 +1,6 @@
 /* lk_search and lk_search_many. One query spreads its work over the threads; many take one each. */
-#include "base/arena.h"
 #include "base/pool.h"
+#include "search/clue.h"
 #include "search/results.h"
 #include "store/index.h"
 
@@ -12,18 +12,12 @@ enum {
 static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_query *query,
                                 unsigned threads, lk_error *error)
 {
-    if (!query || (!query->example && !query->vector)) {
-        lk_set_error(error, LK_ERROR_USAGE, "the query has no example");
+    g_auto(lk_inquiry) inquiry = lk_inquiry_start(plan, bench, threads);
+    g_auto(lk_ranking) ranking = {0};
+    if (!lk_add_clues(&inquiry, query ? query : &(lk_query){0}, error) ||
+        !lk_inquiry_rank(&inquiry, &ranking, error))
         return NULL;
-    }
-    g_auto(lk_example_file) example = {0};
-    if (!lk_example_read(plan, bench, query, &example, error))
-        return NULL;
-    g_auto(lk_ranking) ranking = lk_plan_rank(plan, (const void *)example.descriptors->data,
-                                              lk_example_sole_item(&example, plan->view), threads);
-    g_autoptr(lk_results) results = lk_results_new(plan, &ranking, &example);
-    if (query->vector && query->example)
-        results->query = lk_arena_copy(results, query->example);
+    g_autoptr(lk_results) results = lk_results_new(&inquiry, &ranking);
     return lk_view_ok(plan->view, error) ? g_steal_pointer(&results) : NULL;
 }
 

@@ -1,4 +1,5 @@
-/* One query descriptor, and how to compare it with the rows of a corpus. */
+/* One part of a query: a descriptor and how to compare it with the rows of a corpus, or else scores
+ * that are already known. */
 #pragma once
 
 #include "search/ranking.h"
@@ -7,9 +8,18 @@ typedef struct {
     lk_corpus *corpus;
     const lk_metric *metric;
     lk_descriptor query;
+    struct {
+        const float *by_item; /* how well each matches; 0 for not at all */
+        size_t count;
+    } scores;         /* of a term that has no corpus */
     float weight;     /* among the terms that are fused */
     unsigned threads; /* that this one query may use */
 } lk_term;
+
+static inline float lk_term_score(const lk_term *term, int64_t item)
+{
+    return (size_t)item < term->scores.count ? term->scores.by_item[item] : 0;
+}
 
 /* An lk_measure_fn whose context is an lk_term. */
 void lk_term_measure(const void *term, const uint32_t *rows, size_t count, float *out);

@@ -1,0 +1,131 @@
+#include "search/inquiry.h"
+
+#include "search/fusion.h"
+#include "store/items.h"
+
+#include <math.h>
+
+static void clear_explainer(void *data)
+{
+    lk_explainer *explainer = data;
+    explainer->free(explainer->state);
+}
+
+lk_inquiry lk_inquiry_start(const lk_plan *plan, lk_bench *bench, unsigned threads)
+{
+    lk_inquiry inquiry = {
+        .plan = plan,
+        .bench = bench,
+        .threads = threads,
+        .terms = g_array_new(FALSE, FALSE, sizeof(lk_term)),
+        .examples = g_array_new(FALSE, FALSE, sizeof(lk_example_file)),
+        .explainers = g_array_new(FALSE, FALSE, sizeof(lk_explainer)),
+        .blocks = g_ptr_array_new_with_free_func(g_free),
+    };
+    g_array_set_clear_func(inquiry.examples, (GDestroyNotify)lk_example_clear);
+    g_array_set_clear_func(inquiry.explainers, clear_explainer);
+    return inquiry;
+}
+
+void lk_inquiry_clear(lk_inquiry *inquiry)
+{
+    g_array_unref(inquiry->explainers);
+    g_array_unref(inquiry->terms);
+    g_array_unref(inquiry->examples);
+    g_ptr_array_unref(inquiry->blocks);
+    lk_corpus_free(inquiry->matched);
+    g_free(inquiry->bar.items);
+    g_free(inquiry->title);
+    g_free(inquiry->method);
+    g_free(inquiry->metric);
+}
+
+void lk_inquiry_add_term(lk_inquiry *inquiry, lk_term term, const char *method, const char *metric)
+{
+    term.threads = inquiry->threads;
+    g_array_append_val(inquiry->terms, term);
+    lk_name_also(&inquiry->method, method);
+    lk_name_also(&inquiry->metric, metric);
+}
+
+void lk_inquiry_add_example(lk_inquiry *inquiry, lk_example_file *example, float weight)
+{
+    const lk_plan *plan = inquiry->plan;
+    float total = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        total += plan->terms[i].weight;
+    for (size_t i = 0; i < plan->count; i++) {
+        lk_term term = plan->terms[i];
+        term.query = g_array_index(example->descriptors, lk_descriptor, i);
+        term.weight *= weight / total;
+        lk_inquiry_add_term(inquiry, term, plan->method, plan->metric);
+    }
+    example->wanted = weight > 0;
+    g_array_append_val(inquiry->examples, *example);
+    *example = (lk_example_file){0};
+}
+
+void lk_inquiry_bar(lk_inquiry *inquiry, int64_t item)
+{
+    lk_bar *bar = &inquiry->bar;
+    if (!item || !bar->item) {
+        bar->item += item;
+        return;
+    }
+    if (!bar->items) {
+        LK_HOLD(inquiry->plan->view);
+        bar->count = lk_items_bound(inquiry->plan->view->db);
+        bar->items = g_new0(bool, bar->count);
+    }
+    if ((size_t)item < bar->count)
+        bar->items[item] = true;
+}
+
+/* The corpus of the first term that has one, or else the items that some term has a score for. */
+static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
+{
+    const lk_term *terms = (const void *)inquiry->terms->data;
+    size_t bound = 0;
+    for (guint i = 0; i < inquiry->terms->len; i++) {
+        if (terms[i].corpus)
+            return terms[i].corpus;
+        bound = MAX(bound, terms[i].scores.count);
+    }
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(lk_key));
+    for (int64_t item = 1; (size_t)item < bound; item++) {
+        bool matches = false;
+        for (guint i = 0; i < inquiry->terms->len; i++)
+            matches |= terms[i].weight > 0 && lk_term_score(&terms[i], item) > 0;
+        if (matches)
+            g_array_append_val(keys, ((lk_key){item, item}));
+    }
+    return inquiry->matched = lk_corpus_of_keys(inquiry->plan->view, keys);
+}
+
+static bool find_best(const lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
+{
+    const lk_plan *plan = inquiry->plan;
+    const lk_term *terms = (const void *)inquiry->terms->data;
+    if (inquiry->terms->len == 1 && terms->corpus && terms->weight > 0) {
+        if (plan->route->suits && !plan->route->suits(terms, error))
+            return false;
+        plan->route->run(terms, &plan->options, ranking);
+        return true;
+    }
+    if (!lk_plan_may_fuse(plan, error))
+        return false;
+    lk_fuse(terms, inquiry->terms->len, plan->route != &lk_route_scan, ranking);
+    return true;
+}
+
+bool lk_inquiry_rank(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
+{
+    const lk_plan *plan = inquiry->plan;
+    const lk_search_options *options = &plan->options;
+    *ranking = lk_ranking_start(rows_to_rank(inquiry), MAX(options->limit, options->shortlist),
+                                options->bounded ? (float)options->within : INFINITY, inquiry->bar);
+    if (!find_best(inquiry, ranking, error))
+        return false;
+    lk_ranking_settle(ranking);
+    return !plan->reranker->run || plan->reranker->run(inquiry, ranking, error);
+}
