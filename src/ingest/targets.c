@@ -113,6 +113,27 @@ static void set_excludes(lk_folder *folder, const char *const *excludes)
     folder->excludes = g_strdupv((char **)excludes);
 }
 
+/* Globs given with a part of a folder hold in that part alone, and the folder keeps its own. */
+static void add_excludes(lk_folder *folder, const char *part, const char *const *excludes)
+{
+    g_autoptr(GString) literal = g_string_new(NULL);
+    for (; *part; part++)
+        g_string_append_printf(literal, "%s%c", strchr("*?[\\", *part) ? "\\" : "", *part);
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_strv_builder_addv(all, (const char **)folder->excludes);
+    for (; excludes && *excludes; excludes++) {
+        const char *glob = *excludes + g_str_has_prefix(*excludes, "./"),
+                   *slash = strchr(glob, '/');
+        for (int deep = 0; *glob && deep <= (!slash || !slash[1]); deep++) {
+            g_autofree char *scoped = g_build_path("/", literal->str, deep ? "*" : "", glob, NULL);
+            if (!g_strv_contains((const char *const *)folder->excludes, scoped))
+                g_strv_builder_add(all, scoped);
+        }
+    }
+    g_strfreev(folder->excludes);
+    folder->excludes = g_strv_builder_end(all);
+}
+
 static void clear_target(void *target)
 {
     g_free(((lk_target *)target)->path);
@@ -153,7 +174,11 @@ static bool add_path(choice *c, const char *path, const char *const *excludes, l
         add_target(c, folder, lk_path_below(path, folder->path), false);
     else
         folder = adopt(c, path);
-    set_excludes(folder, excludes);
+    const char *part = lk_path_below(path, folder->path);
+    if (*part)
+        add_excludes(folder, part, excludes);
+    else
+        set_excludes(folder, excludes);
     lk_folder_save(c->db, folder);
     add_folders_below(c, path);
     return true;

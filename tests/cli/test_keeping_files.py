@@ -248,6 +248,15 @@ def test_any_name_works_everywhere(likeness, stranger, tmp_path, name):
     assert likeness.json("remove", "-0", "-", stdin=listed) == [{"removed": 1}]
 
 
+def test_excludes_for_a_part_leave_the_folders_own(likeness, photos, stranger):
+    make_photos(photos / "trip [1]", 2, first_seed=20)
+    make_photos(photos / "trip [1]/day", 2, first_seed=30)
+    likeness.index(photos, "--exclude", "00*", "--method", "moments")
+    likeness.index(photos / "trip [1]", "--exclude", "*1.jpg")
+    assert changes(likeness.index()) == {}
+    assert sorted(likeness.find(stranger)) == ["010.jpg", "011.jpg", "020.jpg", "030.jpg"]
+
+
 def test_excludes_are_remembered_until_replaced(likeness, photos, stranger):
     make_photos(photos / "drafts", 2, first_seed=20)
     make_photos(photos / "a/b", 2, first_seed=30)
