@@ -43,8 +43,6 @@ const uint8_t *lk_canvas_rgb(lk_canvas *canvas)
     }
 
 COLOUR_SPACE(luv)
-COLOUR_SPACE(lab)
-COLOUR_SPACE(hsv)
 COLOUR_SPACE(toned)
 
 const float *lk_canvas_grey(lk_canvas *canvas)

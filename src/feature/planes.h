@@ -17,8 +17,6 @@ typedef struct {
 const uint8_t *lk_canvas_rgb(lk_canvas *canvas);
 
 const lk_colours *lk_canvas_luv(lk_canvas *canvas);
-const lk_colours *lk_canvas_lab(lk_canvas *canvas);
-const lk_colours *lk_canvas_hsv(lk_canvas *canvas);
 const lk_colours *lk_canvas_toned(lk_canvas *canvas);
 
 /* Lightness, L*, from 0 to 100. */

@@ -91,19 +91,4 @@ static void toned(const uint8_t *rgb, size_t count, float *planes)
     }
 }
 
-static void hsv(const uint8_t *restrict rgb, size_t count, float *planes)
-{
-    float *restrict h = planes, *restrict s = h + count, *restrict v = s + count;
-    for (size_t i = 0; i < count; i++) {
-        float r = rgb[3 * i], g = rgb[3 * i + 1], b = rgb[3 * i + 2];
-        float top = lk_larger(r, lk_larger(g, b)), range = top - lk_smaller(r, lk_smaller(g, b));
-        float sixths = top == g ? 2 * range + b - r : 4 * range + r - g;
-        sixths = top == r ? g - b : sixths;
-        sixths += sixths < 0 ? 6 * range : 0;
-        h[i] = sixths / lk_larger(6 * range, 1);
-        s[i] = range / lk_larger(top, 1);
-        v[i] = top / (LEVELS - 1);
-    }
-}
-
-LK_DEFINE_KERNELS(colour) = {.luv = luv, .lab = lab, .hsv = hsv, .toned = toned};
+LK_DEFINE_KERNELS(colour) = {.luv = luv, .lab = lab, .toned = toned};

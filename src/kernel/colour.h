@@ -11,7 +11,6 @@ typedef void (*lk_colour_kernel)(const uint8_t *rgb, size_t count, float *planes
 
 typedef struct {
     lk_colour_kernel luv, lab; /* under D65, with L* from 0 to 100 */
-    lk_colour_kernel hsv;      /* each from 0 to 1; hue stays below 1, and is 0 for greys */
     /* CIELAB with chroma C changed to 3.6 C / √(1 + C/10); a and b stay within ±128. For telling
      * what a photo shows, hue counts for more than lighting, and the step from grey to a tint for
      * more than one as long between two vivid colours. */
