@@ -2,6 +2,7 @@ cli_include = include_directories('.')
 cli_sources = files(
   'answers.c',
   'arguments.c',
+  'clues.c',
   'commands.c',
   'commands/check.c',
   'commands/eval.c',

@@ -1,4 +1,5 @@
 #include "answers.h"
+#include "clues.h"
 #include "command.h"
 #include "feature_files.h"
 #include "name_list.h"
@@ -14,9 +15,11 @@ static struct {
     lk_search_options search;
     const char *queries, *vectors, *thumbnails;
     GPtrArray *features;
+    const GArray *clues;
 } settings = {.search.within = NAN, .thumbnails = "auto"};
 
 static const lk_option options[] = {
+    LK_CLUE_OPTIONS,
     {"limit", 'k', "N", "how many results (default: 20)", .count = &settings.search.limit},
     {"within", 0, "DISTANCE", "only results at most this far away",
      .number = &settings.search.within},
@@ -48,6 +51,7 @@ static const lk_option options[] = {
 static const lk_example examples[] = {
     {"likeness search beach.jpg", "images like this one"},
     {"likeness search beach.jpg --in ~/Pictures", "the same in one folder, indexed if need be"},
+    {"likeness search a.jpg^2 b.jpg --not c.jpg", "like a, a little like b, and unlike c"},
     {"likeness search brick.jpg --method gabor -k 5", "the five nearest in texture"},
     {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
     {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
@@ -102,11 +106,11 @@ static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
     return true;
 }
 
-static bool search_one(lk_answer_printer *printer, const char *file, lk_error *error)
+static bool search_one(lk_answer_printer *printer, lk_error *error)
 {
     if (!index_if_new(printer->index, settings.search.folder, error))
         return false;
-    lk_query query = {.example = file};
+    lk_query query = lk_query_of(settings.clues);
     lk_results *results = lk_search(printer->index, &query, &settings.search, error);
     if (!results)
         return false;
@@ -123,8 +127,10 @@ static bool search_list(lk_answer_printer *printer, lk_error *error)
         !index_if_new(printer->index, settings.search.folder, error))
         return false;
     g_autofree lk_query *queries = g_new0(lk_query, files->len);
-    for (size_t n = 0; n < files->len; n++)
+    for (size_t n = 0; n < files->len; n++) {
+        queries[n] = lk_query_of(settings.clues);
         queries[n].example = files->pdata[n];
+    }
     batch list = {.printer = printer, .files = files, .lines = lines};
     if (!lk_search_many(printer->index, queries, files->len, &settings.search, on_answer, &list,
                         error))
@@ -176,22 +182,25 @@ static bool search_vectors(lk_answer_printer *printer, lk_error *error)
 
 static bool search(const lk_invocation *call, lk_error *error)
 {
-    lk_answer_printer printer = {.index = call->index, .batch = !call->count};
+    lk_answer_printer printer = {.index = call->index,
+                                 .batch = settings.queries || settings.vectors};
     if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error))
         return false;
     return settings.vectors   ? search_vectors(&printer, error)
            : settings.queries ? search_list(&printer, error)
-                              : search_one(&printer, call->operands[0], error);
+                              : search_one(&printer, error);
 }
 
 static bool run(const lk_invocation *call, lk_error *error)
 {
-    int ways = (call->count > 0) + (settings.queries != NULL) + (settings.vectors != NULL);
-    if (ways > 1)
+    g_autoptr(GArray) clues = lk_gather_clues(call->operands, error);
+    if (!clues)
+        return false;
+    settings.clues = clues;
+    if ((settings.queries && call->count) || (settings.vectors && (settings.queries || clues->len)))
         return lk_refuse(error, "search takes a FILE or --queries or --vectors, not both");
-    if (!ways || call->count > 1)
-        return lk_refuse(error, "search takes one example, as in 'likeness search photo.jpg'; for "
-                                "many, list them in a file and use --queries LIST");
+    if (!clues->len && !settings.queries && !settings.vectors)
+        return lk_refuse(error, "search needs a clue, as in 'likeness search photo.jpg'");
     if (settings.features && settings.search.folder)
         return lk_refuse(error, "--in searches the index, so it cannot go with --features");
     if (settings.features && settings.features->len > 1 && !settings.search.method)
@@ -205,9 +214,10 @@ static bool run(const lk_invocation *call, lk_error *error)
 const lk_command lk_search_command = {
     .name = "search",
     .summary = "find the images most like an example",
-    .operands = "FILE",
-    .description = "Lists the indexed images most like FILE, best first. FILE need not be in the "
-                   "index, and is left out of its own results. A terminal gets a table and "
+    .operands = "[FILE...]",
+    .description = "Lists the indexed images that best fit all the clues. A FILE is an example: it "
+                   "need not be in the index, and is left out of its own results. Any clue may "
+                   "end in a weight, as in beach.jpg^2. A terminal gets a table and "
                    "thumbnails; a pipe gets one path a line.",
     .options = options,
     .examples = examples,

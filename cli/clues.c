@@ -1,0 +1,67 @@
+#include "clues.h"
+
+#include "output.h"
+
+#include <math.h>
+
+lk_clue_settings lk_clues_given;
+
+typedef struct {
+    const char *option;
+    GPtrArray *const *values;
+    lk_clue_kind kind;
+    bool is_file;
+    double weight; /* that a typed weight multiplies */
+} source;
+
+static const source operand = {"search", NULL, LK_CLUE_EXAMPLE, true, 1};
+
+/* Without examples to outweigh it, --not would find mere opposites of its file. */
+static const source options[] = {
+    {"--not", &lk_clues_given.unlike, LK_CLUE_EXAMPLE, true, -0.5},
+};
+
+static void clear_clue(void *clue)
+{
+    g_free((char *)((lk_clue *)clue)->text);
+}
+
+/* The length of `typed` without its weight. A file's own name may end like one. */
+static size_t split_weight(const char *typed, bool is_file, double *weight)
+{
+    const char *mark = strrchr(typed, '^');
+    char *end = NULL;
+    double number = mark ? g_ascii_strtod(mark + 1, &end) : 0;
+    if (!mark || end == mark + 1 || *end || (is_file && g_file_test(typed, G_FILE_TEST_EXISTS)))
+        return strlen(typed);
+    *weight = number;
+    return (size_t)(mark - typed);
+}
+
+static bool add_clues(GArray *clues, const source *from, const char *const *values, lk_error *error)
+{
+    for (const char *const *typed = values; *typed; typed++) {
+        double weight = 1;
+        size_t length = split_weight(*typed, from->is_file, &weight);
+        if (!length)
+            return lk_refuse(error, "%s needs a value, not '%s'", from->option, *typed);
+        if (weight == 0 || !isfinite(weight))
+            return lk_refuse(error, "the weight in '%s' must be a number other than 0, as in ^0.5",
+                             *typed);
+        lk_clue clue = {from->kind, g_strndup(*typed, length), .weight = weight * from->weight};
+        g_array_append_val(clues, clue);
+    }
+    return true;
+}
+
+GArray *lk_gather_clues(const char *const *examples, lk_error *error)
+{
+    g_autoptr(GArray) clues = g_array_new(false, false, sizeof(lk_clue));
+    g_array_set_clear_func(clues, clear_clue);
+    if (!add_clues(clues, &operand, examples, error))
+        return NULL;
+    for (const source *from = options; from < options + G_N_ELEMENTS(options); from++)
+        if (*from->values && !add_clues(clues, from, (const void *)(*from->values)->pdata, error))
+            return NULL;
+    return g_steal_pointer(&clues);
+}

@@ -1,0 +1,25 @@
+/* The clues of a search, from the command line. Any of them may end in a weight: "beach.jpg^2". */
+#pragma once
+
+#include "command.h"
+
+/* Each is NULL unless its option was given. */
+typedef struct {
+    GPtrArray *unlike;
+} lk_clue_settings;
+
+extern lk_clue_settings lk_clues_given;
+
+/* clang-format off */
+#define LK_CLUE_OPTIONS \
+    {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
+/* clang-format on */
+
+/* The lk_clues for `examples`, which ends with NULL, and for the options. The array owns their
+ * texts. */
+GArray *lk_gather_clues(const char *const *examples, lk_error *error);
+
+static inline lk_query lk_query_of(const GArray *clues)
+{
+    return (lk_query){.clues = (const void *)clues->data, .clue_count = clues->len};
+}
