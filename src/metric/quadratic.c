@@ -28,24 +28,35 @@ static void measure(lk_descriptor query, const void *rows, size_t size, size_t c
     lk_distance()->l2(query.data, rows, count, size / sizeof(float), out);
 }
 
-/* The kernel adds these terms first and in the same order for a whole point, so rounding cannot
- * lift the bound above the distance. */
-static void compare_moments(lk_descriptor query, const void *codes, size_t count, float *out)
+/* Low enough that rounding cannot lift it above the distance. */
+static float bound_from(float squares)
 {
-    G_STATIC_ASSERT(LK_MOMENT_AXES % LK_LANES == 0);
-    float point[LK_MOMENT_AXES];
-    moments_encode(query, point);
-    lk_distance()->l2(point, codes, count, LK_MOMENT_AXES, out);
+    return sqrtf(squares) * 0.99999F;
 }
 
 static void compare_means(lk_descriptor query, const void *codes, size_t count, float *out)
 {
-    const float below_rounding = 0.99999F, *row = codes;
+    const float *row = codes;
     float mean[LK_MEAN_AXES];
     means_encode(query, mean);
     for (size_t r = 0; r < count; r++, row += LK_MEAN_AXES) {
         float x = row[0] - mean[0], y = row[1] - mean[1], z = row[2] - mean[2];
-        out[r] = sqrtf(x * x + y * y + z * z) * below_rounding;
+        out[r] = bound_from(x * x + y * y + z * z);
+    }
+}
+
+/* Rows this short are quicker in narrow vectors than in the kernel's wide ones. */
+static void compare_moments(lk_descriptor query, const void *codes, size_t count, float *out)
+{
+    typedef float quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+    const quad *row = codes;
+    quad point[LK_MOMENT_AXES / 4];
+    moments_encode(query, point);
+    for (size_t r = 0; r < count; r++, row += G_N_ELEMENTS(point)) {
+        quad sums = {0};
+        for (size_t q = 0; q < G_N_ELEMENTS(point); q++)
+            sums += (row[q] - point[q]) * (row[q] - point[q]);
+        out[r] = bound_from(sums[0] + sums[2] + (sums[1] + sums[3]));
     }
 }
 

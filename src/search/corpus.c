@@ -6,8 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* What fetching one descriptor out of turn costs, where loading costs 1 a row. */
 enum {
-    SEEK_COST = 2 /* of reading a descriptor out of turn, where reading the next costs 1 */
+    SEEK_COST = 2,
+    SEEK_COST_IN_FORM = 16, /* loading those only maps a file */
 };
 
 typedef struct {
@@ -55,6 +57,13 @@ const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec)
     gsize size;
     const void *records = g_bytes_get_data(column_bytes(corpus, spec), &size);
     return size == corpus->count * spec->size ? records : NULL;
+}
+
+const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding)
+{
+    lk_column_spec spec = {coding->name, coding->version, coding->size(corpus->method->size),
+                           .encode = coding->encode};
+    return lk_corpus_column(corpus, &spec);
 }
 
 static void derive_key(const lk_stored_descriptor *source, void *record)
@@ -152,20 +161,19 @@ static lk_descriptor convert(lk_descriptor from, const lk_coding *form, void *al
 }
 
 /* One block: the table of descriptors, then their bytes. */
-static void *load_all(lk_corpus *corpus, const void *form)
+static void *load_all(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
 {
     const lk_stored_method *method = corpus->method;
     size_t alignment = method->traits & LK_VECTOR ? sizeof(float) : sizeof(uint64_t);
     size_t at = (corpus->count * sizeof(lk_descriptor) / 64 + 1) * 64, row = 0;
     /* The pages that short descriptors leave untouched cost nothing. */
-    size_t most = at + corpus->count * (room_for(corpus, form) + alignment);
+    size_t most = at + corpus->count * (method->size + alignment);
     lk_descriptor *table = g_aligned_alloc(1, most, (gsize)sysconf(_SC_PAGESIZE));
     madvise(table, most, MADV_HUGEPAGE); /* faulting small pages in costs more than the reading */
-    g_autofree void *aligned = g_malloc(method->size);
     g_autoptr(lk_cursor) cursor = lk_descriptors_from(corpus->view->db, method, 0);
     for (lk_stored_descriptor stored;
          row < corpus->count && lk_descriptor_next(corpus->view->db, method, cursor, &stored);) {
-        table[row] = convert(stored.descriptor, form, aligned, (char *)table + at);
+        table[row] = convert(stored.descriptor, NULL, NULL, (char *)table + at);
         at += (table[row++].size + alignment - 1) / alignment * alignment;
     }
     if (row < corpus->count)
@@ -175,7 +183,18 @@ static void *load_all(lk_corpus *corpus, const void *form)
     return table;
 }
 
-static const lk_keepsake loaded = {load_all, g_aligned_free};
+/* Converting costs more than reading, so other forms than the stored one are kept in the cache. */
+static void *load_form(lk_corpus *corpus, const void *form)
+{
+    const char *codes = lk_corpus_codes(corpus, form);
+    size_t size = room_for(corpus, form);
+    lk_descriptor *table = codes ? g_new(lk_descriptor, corpus->count) : NULL;
+    for (size_t row = 0; table && row < corpus->count; row++)
+        table[row] = (lk_descriptor){codes + row * size, size};
+    return table;
+}
+
+static const lk_keepsake loaded = {load_all, g_aligned_free}, mapped = {load_form, g_free};
 
 static const void *key_for(const lk_coding *form)
 {
@@ -184,7 +203,7 @@ static const void *key_for(const lk_coding *form)
 
 const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form)
 {
-    return keep(corpus, key_for(form), &loaded, form);
+    return keep(corpus, key_for(form), form ? &mapped : &loaded, form);
 }
 
 bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out)
@@ -206,12 +225,12 @@ void lk_corpus_rescale(lk_corpus *corpus, float *vector)
         corpus->scaling->apply(corpus->spreads, corpus->method->size / sizeof(float), vector);
 }
 
-/* Every descriptor in `form`, or NULL while it is cheaper to fetch the `wanted` ones. */
+/* Every descriptor in `form`, or NULL while it is cheaper to fetch some at this `cost`. */
 static const lk_descriptor *load_if_worthwhile(lk_corpus *corpus, const lk_coding *form,
-                                               size_t wanted)
+                                               size_t cost)
 {
     LK_HOLD(corpus->view);
-    corpus->fetched += wanted;
+    corpus->fetched += cost;
     bool worthwhile = corpus->fetched > corpus->count || corpus->scaling ||
                       g_hash_table_contains(corpus->kept, key_for(form));
     return worthwhile ? lk_corpus_load(corpus, form) : NULL;
@@ -251,8 +270,8 @@ void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor
     if (metric->form)
         query = convert(query, metric->form, aligned, converted);
 
-    const lk_descriptor *all =
-        load_if_worthwhile(corpus, metric->form, rows ? SEEK_COST * count : count);
+    size_t cost = !rows ? 1 : metric->form ? SEEK_COST_IN_FORM : SEEK_COST;
+    const lk_descriptor *all = load_if_worthwhile(corpus, metric->form, cost * count);
     if (all && !rows && corpus->method->traits & LK_VECTOR) {
         metric->measure(query, all->data, all->size, count, out);
     } else if (all) {

@@ -37,6 +37,9 @@ void *lk_corpus_keep(lk_corpus *corpus, const lk_keepsake *kind, const void *arg
 /* A record for each row. The corpus remembers a column by its name. NULL after a failure. */
 const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec);
 
+/* The column of each row's code. */
+const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding);
+
 /* The row of each item id below `*count`, or LK_NO_ROW. */
 const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);
 

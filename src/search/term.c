@@ -40,14 +40,11 @@ static bool screen_part(size_t task, unsigned worker, void *context)
 float *lk_term_screen(const lk_term *term, const lk_screen *screen)
 {
     lk_corpus *corpus = term->corpus;
-    const lk_coding *coding = screen->coding;
-    lk_column_spec spec = {coding->name, coding->version, coding->size(corpus->method->size),
-                           .encode = coding->encode};
-    const char *codes = lk_corpus_column(corpus, &spec);
+    const char *codes = lk_corpus_codes(corpus, screen->coding);
     if (!codes || !corpus->count)
         return NULL;
-    screening s = {
-        term, screen, codes, spec.size, BYTES_A_TASK / spec.size + 1, g_new(float, corpus->count)};
+    size_t size = screen->coding->size(corpus->method->size);
+    screening s = {term, screen, codes, size, BYTES_A_TASK / size + 1, g_new(float, corpus->count)};
     lk_parallel(term->threads, (corpus->count - 1) / s.rows_a_task + 1, screen_part, &s);
     return s.values;
 }
