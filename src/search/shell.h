@@ -19,8 +19,13 @@ typedef struct {
 /* For the n-th cluster of `order`, which is from lk_clusters_rank. Shut if it is out of reach. */
 static inline lk_window lk_shell_window(lk_shell shell, const lk_pick *order, size_t n)
 {
-    float d = order[n].value, c = n ? shell.c_diff : shell.c_same;
-    return !n || d <= shell.reach * order->value ? (lk_window){d - c, d + c} : LK_SHUT_WINDOW;
+    float d = order[n].value;
+    if (n == 0)
+        return (lk_window){d - shell.c_same, d + shell.c_same};
+    /* No multiple of 0 reaches anywhere, so a query that is a centre goes by the next. */
+    float least = order[0].value > 0 ? order[0].value : order[1].value;
+    return d <= shell.reach * least ? (lk_window){d - shell.c_diff, d + shell.c_diff}
+                                    : LK_SHUT_WINDOW;
 }
 
 static inline bool lk_window_is_open(lk_window window)
