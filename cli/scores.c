@@ -38,7 +38,9 @@ static void print_summary(const lk_evaluation *e)
     g_strv_builder_add(titles, "combination");
     for (size_t n = 0; n < e->measure_count; n++)
         g_strv_builder_add(titles, e->measures[n].title);
-    g_strv_builder_add_many(titles, "p", "distance", "examined", "ms", NULL);
+    size_t deepest = e->depth_count - 1;
+    g_autofree char *precision = g_strdup_printf("P@%zu", e->depths[deepest]);
+    g_strv_builder_add_many(titles, "p", "distance", "examined", precision, "ms", NULL);
     g_autoptr(lk_columns) table = new_table(titles);
     for (const lk_trial *trial = e->trials; trial < e->trials + e->trial_count; trial++) {
         lk_columns_add(table, "%s", trial->title);
@@ -46,6 +48,7 @@ static void print_summary(const lk_evaluation *e)
         add_cells(table, &trial->p_value, 1);
         add_cells(table, &trial->mean_distance, 1);
         lk_columns_add(table, "%.0f", trial->examined);
+        add_cells(table, &trial->overall.precision[deepest], 1);
         lk_columns_add(table, "%.3f", 1e3 * trial->seconds);
     }
     lk_columns_print(table);
