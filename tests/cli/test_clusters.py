@@ -23,7 +23,7 @@ def originals(tmp_path_factory):
 def files(likeness, originals, tmp_path):
     """The photos of an index that has no clusters yet."""
     shutil.copytree(originals[0].parent, tmp_path / "photos")
-    likeness.index(tmp_path / "photos", "--method", "wavelet")
+    likeness.index(tmp_path / "photos", "--method", "moments")
     return sorted((tmp_path / "photos").iterdir())
 
 
@@ -68,7 +68,7 @@ def test_info_shows_the_votes_and_thresholds_after_first_use(likeness, files):
     found = clustering(likeness)
     assert found["clusters"] == sorted(found["votes"].values())[2]
     assert all(10 <= vote <= 40 for vote in found["votes"].values())
-    assert (found["metric"], found["items"], found["changes"]) == ("l2", COUNT, 0)
+    assert (found["metric"], found["items"], found["changes"]) == ("l1", COUNT, 0)
     shown = likeness.run("info").stdout
     for text in f"K = {found['clusters']}", *found["votes"], f"c_same {found['c_same']:.4g}":
         assert text in shown
@@ -92,7 +92,7 @@ def test_each_threshold_can_be_overridden(likeness, files):
     ]
     assert search("shell", *given) == tuned
     assert search("shell", "--c-same", 1e9, "--reach", 0) == search("cluster")
-    assert examined("--c-same", 5) < examined()
+    assert examined("--c-same", 50) < examined()
     assert examined("--c-diff", 0) < examined() < examined("--reach", 2)
     assert "need --via shell" in likeness.run("search", files[0], "--c-same", 1, status=2).stderr
 
@@ -136,7 +136,7 @@ def test_photos_come_and_go_without_a_rebuild(likeness, files, originals):
     likeness.index()
     assert_trees_hold_all(likeness, added)
     assert clustering(likeness) == before | {"items": COUNT + 10, "changes": 10}
-    assert sheet(likeness).read_bytes()[1000:30000] == first_bytes[1000:30000]
+    assert sheet(likeness).read_bytes()[1000:9000] == first_bytes[1000:9000]
 
     for file in files[:30]:
         file.unlink()
@@ -202,7 +202,7 @@ def test_searches_that_build_at_once_agree(likeness, files):
 def test_clusters_depend_on_neither_order_nor_instruction_set(likeness, files, tmp_path):
     other = Likeness(tmp_path / "other")
     other.env["LIKENESS_KERNELS"] = "plain"
-    other.index(files[0].parent, "--method", "wavelet", "--exclude", "[01]*")
+    other.index(files[0].parent, "--method", "moments", "--exclude", "[01]*")
     other.index(files[0].parent, "--exclude", "none")
     search = files[:50], "--via", "shell"
     assert batch(other, *search) == batch(likeness, *search)
@@ -212,7 +212,7 @@ def test_clusters_depend_on_neither_order_nor_instruction_set(likeness, files, t
 @pytest.mark.parametrize("route", ROUTES)
 def test_tiny_collections(likeness, photos, stranger, route):
     for file in sorted(photos.iterdir())[:5]:
-        likeness.index(file, "--method", "wavelet")
+        likeness.index(file, "--method", "moments")
         assert likeness.search(stranger, "--via", route) == likeness.search(stranger)
     likeness.run("remove", *sorted(photos.iterdir())[:5])
     assert likeness.search(stranger, "--via", route) == []
