@@ -89,11 +89,21 @@ char *lk_table_join(const lk_table *table, size_t first, size_t last)
                : g_strndup(table->line.text + at[first].start, at[last].end - at[first].start);
 }
 
+/* Whether the line is only separators and empty quotes, or the mark that ends a DOS file. */
+static bool is_empty(const char *line)
+{
+    for (;; line += 2) {
+        line += strspn(line, SEPARATORS "\x1A");
+        if (line[0] != '"' || line[1] != '"' || line[2] == '"')
+            return !*line;
+    }
+}
+
 static bool read_row(lk_table *table, lk_line *line)
 {
     while (lk_lines_next(table->lines, line)) {
         bool comment = line->text[0] == '#' && (line->text[1] == ' ' || !line->text[1]);
-        if (!comment && strspn(line->text, SEPARATORS "\"\x1A") < line->length)
+        if (!comment && !is_empty(line->text))
             return true;
     }
     return false;

@@ -97,35 +97,38 @@ static int rising(const void *a, const void *b)
 /* Lists the names of the picks as a search would: ties by name, which is by entry. */
 static void list_entries(lk_judge *judge, const lk_ranking *ranking, lk_verdict *verdict)
 {
-    const lk_court *court = judge->court;
-    const lk_pick *pick = (const void *)ranking->picks->data, *end = pick + ranking->picks->len;
-    size_t limit = court->study->options->search.limit, count = 0;
+    const uint32_t *first = judge->court->first, *next = judge->court->next;
+    const lk_pick *picks = (const void *)ranking->picks->data;
+    const int *grades = judge->grades;
+    uint32_t *entries = judge->entries;
+    size_t limit = judge->court->study->options->search.limit, count = 0, tied_from = 0;
     limit = limit ? limit : SIZE_MAX;
     double sum = 0;
-    while (pick < end && count < limit) {
-        size_t start = count;
-        float distance = pick->value;
-        for (; pick < end && pick->value == distance; pick++)
-            for (uint32_t e = court->first[pick->row]; e != LK_NO_ENTRY; e = court->next[e])
-                if (judge->grades[e] >= 0)
-                    judge->entries[count++] = e;
-        if (count > start + 1)
-            qsort(judge->entries + start, count - start, sizeof *judge->entries, rising);
-        count = MIN(count, limit);
-        sum += distance * (double)(count - start);
+    for (size_t n = 0, total = ranking->picks->len; n < total && tied_from < limit; n++) {
+        for (uint32_t entry = first[picks[n].row]; entry != LK_NO_ENTRY; entry = next[entry])
+            if (grades[entry] >= 0) {
+                sum += count < limit ? picks[n].value : 0;
+                entries[count++] = entry;
+            }
+        if (n + 1 < total && picks[n + 1].value == picks[n].value)
+            continue;
+        if (count > tied_from + 1)
+            qsort(entries + tied_from, count - tied_from, sizeof *entries, rising);
+        tied_from = count;
     }
-    verdict->results = count;
-    verdict->mean_distance = count ? sum / (double)count : 0;
+    verdict->results = MIN(count, limit);
+    verdict->mean_distance = count ? sum / (double)verdict->results : 0;
 }
 
 static void score(lk_judge *judge, lk_verdict *verdict)
 {
-    lk_outcome outcome = {.finds = judge->finds, .grades = judge->relevant_grades};
+    size_t found = 0;
     for (size_t n = 0; n < verdict->results; n++) {
         int grade = judge->grades[judge->entries[n]];
-        judge->finds[outcome.found] = (lk_find){(uint32_t)n + 1, grade};
-        outcome.found += grade > 0;
+        judge->finds[found] = (lk_find){(uint32_t)n + 1, grade};
+        found += grade > 0;
     }
+    lk_outcome outcome = {judge->finds, found, .grades = judge->relevant_grades};
     for (guint i = 0; i < judge->judged->len; i++)
         if (g_array_index(judge->judged, lk_judgment, i).grade > 0)
             judge->relevant_grades[outcome.relevant++] =

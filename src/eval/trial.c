@@ -94,8 +94,8 @@ static void count_verdict(sitting *s, size_t n, const lk_verdict *verdict)
     add_scores(s, concept_count(truth), verdict->scores);
     s->answered += verdict->results > 0;
     s->trial->mean_distance += verdict->mean_distance;
-    s->trial->examined += (double)verdict->examined / truth->questions->len;
-    s->trial->seconds += verdict->seconds / truth->questions->len;
+    s->trial->examined += (double)verdict->examined;
+    s->trial->seconds += verdict->seconds;
     s->record->average_precisions[n] = verdict->scores[0];
     s->record->glimpses[n] = verdict->glimpse;
     if (s->run)
@@ -140,6 +140,8 @@ static void conclude(sitting *s, bool fused)
                 mean_of(s, n, ((const lk_group *)truth->groups->pdata[n])->name);
     trial->concepts = concepts;
     trial->overall = mean_of(s, concept_count(truth), "");
+    trial->examined /= truth->questions->len;
+    trial->seconds /= truth->questions->len;
     trial->mean_distance = fused || !s->answered ? NAN : trial->mean_distance / (double)s->answered;
 }
 

@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "feature/method.h"
 #include "store/files.h"
+#include "store/items.h"
 #include "store/roster.h"
 #include "store/rows.h"
 #include "vectors/reader.h"
@@ -76,12 +77,37 @@ static bool any_negative(const GArray *values)
     return negative > 0;
 }
 
+/* Stores LK_BULK rows at once, if each is plainly a new item. */
+static bool store_bulk(import *run, char *const *names, const void *vectors)
+{
+    bool plain = !run->files && !run->job->twin;
+    for (int n = 0; n < LK_BULK; n++)
+        plain &= *names[n] != '/';
+    int64_t first = plain ? lk_rows_add_bulk(run->db, names, LK_KIND_ROW) : 0;
+    if (first)
+        lk_descriptors_add_bulk(run->db, &run->method, first, vectors);
+    return first != 0;
+}
+
+/* Only the index of names is visited at random, so the page cache grows with that alone. */
+static void size_cache(const import *run)
+{
+    size_t kilobytes = MIN(2048 + lk_items_bound(run->db) / 16, 512 << 10);
+    g_autofree char *sql = g_strdup_printf("PRAGMA cache_size = -%zu", kilobytes);
+    lk_db_script(run->db, sql);
+}
+
 static bool store_batch(import *run, lk_error *error)
 {
     const lk_vector_batch *batch = &run->storing;
-    for (size_t n = 0; n < batch->names->len; n++) {
+    char *const *names = (char *const *)batch->names->pdata;
+    size_cache(run);
+    for (size_t n = 0, stored = 0; n < batch->names->len; n++) {
         lk_descriptor vector = {batch->values->data + n * run->method.size, run->method.size};
-        if (!store_row(run, batch->names->pdata[n], vector, error))
+        if (n % LK_BULK == 0 && n + LK_BULK <= batch->names->len &&
+            store_bulk(run, names + n, vector.data))
+            stored = n + LK_BULK;
+        if (n >= stored && !store_row(run, names[n], vector, error))
             return lk_vector_blame(run->job->options.file, batch, n, error);
         if (!lk_meter_step(&run->meter, error))
             return false;
@@ -96,6 +122,7 @@ static bool store_or_read(size_t task, G_GNUC_UNUSED unsigned worker, void *cont
 {
     import *run = context;
     size_t rows = MIN(BATCH_ROWS, 1 + BATCH_VALUES / run->report->dimensions);
+    rows -= rows > LK_BULK ? rows % LK_BULK : 0;
     return task == 0 ? store_batch(run, &run->store_failure)
                      : lk_vector_reader_fill(run->reader, &run->reading, rows, &run->read_failure);
 }

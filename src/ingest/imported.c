@@ -28,7 +28,7 @@ bool lk_import(lk_index *index, const lk_import_options *options, lk_import_repo
         options->method ? g_strdup(options->method) : lk_import_name(options->file);
     lk_import_job job = {.options = *options, .threads = index->threads};
     job.options.method = name;
-    g_autoptr(lk_writer) writer = check_name(name, error) ? lk_index_write(index, error) : NULL;
+    g_autoptr(lk_writer) writer = check_name(name, error) ? lk_index_fill(index, error) : NULL;
     if (!writer)
         return false;
     lk_import_report done;

@@ -116,13 +116,31 @@ static void linf(const float *query, const float *rows, size_t count, size_t wid
         out[r] = fold(query, rows, false, width, gap, larger);
 }
 
+/* Half the squared distance between x and y at length 1. This is the cosine distance too, and keeps
+ * the digits that cancel when a cosine near 1 is taken from 1. */
+INLINE float half_chord(const float *x, float x_scale, const float *y, float y_scale, size_t width)
+{
+    float lanes[LK_LANES] = {0}, rest = 0;
+    size_t i = 0;
+    for (; i + LK_LANES <= width; i += LK_LANES)
+#pragma GCC unroll 1
+        for (size_t l = 0; l < LK_LANES; l++)
+            lanes[l] += squared_gap(x[i + l] * x_scale, y[i + l] * y_scale);
+    for (; i < width; i++)
+        rest += squared_gap(x[i] * x_scale, y[i] * y_scale);
+    return (fold_lanes(lanes, sum) + rest) / 2;
+}
+
 /* A zero vector has no direction: it is taken to be at right angles to everything. */
 static void cosine(const float *query, const float *rows, size_t count, size_t width, float *out)
 {
     double query_square = total(query, query, width, product);
     for (size_t r = 0; r < count; r++, rows += width) {
-        double norms = sqrt(query_square * total(rows, rows, width, product));
-        out[r] = norms > 0 ? larger(0, (float)(1 - total(query, rows, width, product) / norms)) : 1;
+        double square = total(rows, rows, width, product), norms = sqrt(query_square * square);
+        out[r] = norms > 0 ? (float)(1 - total(query, rows, width, product) / norms) : 1;
+        if (out[r] < 0.125F)
+            out[r] = half_chord(query, (float)(1 / sqrt(query_square)), rows,
+                                (float)(1 / sqrt(square)), width);
     }
 }
 

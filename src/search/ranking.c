@@ -39,11 +39,15 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
                       size_t count)
 {
     ranking->examined += count;
-    for (size_t i = 0; i < count; i++) {
-        lk_pick pick = {distances[i], rows ? rows[i] : (uint32_t)i};
-        if (!(pick.value <= ranking->ceiling) || !lk_ranking_admits(ranking, pick.row))
-            continue;
-        g_array_append_val(ranking->picks, pick);
+    for (size_t i = 0; i < count;) {
+        lk_pick admitted[FIRST_ROUND];
+        guint held = 0;
+        for (; i < count && held < FIRST_ROUND; i++) {
+            lk_pick pick = {distances[i], rows ? rows[i] : (uint32_t)i};
+            if (pick.value <= ranking->ceiling && lk_ranking_admits(ranking, pick.row))
+                admitted[held++] = pick;
+        }
+        g_array_append_vals(ranking->picks, admitted, held);
         if (ranking->picks->len >= 2 * MAX(ranking->limit, ranking->settled) + FIRST_ROUND)
             lk_ranking_settle(ranking);
     }

@@ -175,6 +175,14 @@ int64_t lk_cursor_finish(lk_cursor *cursor)
     return value;
 }
 
+void lk_db_insert_bulk(lk_db *db, const char *insert, const char *row, const lk_value *values)
+{
+    g_autoptr(GString) sql = g_string_new(insert);
+    for (int n = 0; n < LK_BULK; n++)
+        g_string_append(g_string_append_c(sql, n ? ',' : ' '), row);
+    lk_cursor_finish(lk_db_cursor(db, sql->str, values));
+}
+
 int64_t lk_db_last_id(const lk_db *db)
 {
     return db->failure.status ? 0 : sqlite3_last_insert_rowid(db->connection);

@@ -81,5 +81,13 @@ int64_t lk_cursor_finish(lk_cursor *cursor);
 /* The same for a statement that gives one number or none. */
 #define lk_run(...) lk_cursor_finish(lk_select(__VA_ARGS__))
 
+enum {
+    LK_BULK = 64 /* rows that are worth adding in one statement */
+};
+
+/* Runs `insert`, which ends with VALUES, on LK_BULK copies of `row`, such as "(?, ?, 0)". The
+ * parameters start at values[1]. */
+void lk_db_insert_bulk(lk_db *db, const char *insert, const char *row, const lk_value *values);
+
 int64_t lk_db_last_id(const lk_db *db);
 size_t lk_db_changes(const lk_db *db);

@@ -145,14 +145,32 @@ size_t lk_method_count(lk_db *db, const lk_stored_method *method)
 
 /* Ids follow the clock. A catalogue restored from a backup therefore never reuses one that a cache
  * made since then has seen. */
+static int64_t next_id(lk_db *db, const lk_stored_method *method)
+{
+    int64_t last = lk_run(db, on_table(method->id, "SELECT max(id) FROM @").text);
+    int64_t now = g_get_real_time();
+    return last < now || last > INT64_MAX / 2 ? now : last + 1;
+}
+
 void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
                        lk_descriptor descriptor)
 {
-    statement sql =
-        on_table(method->id, "INSERT INTO @ VALUES"
-                             " (max(?, ifnull((SELECT max(id) FROM @), 0) + 1), ?, NULL, ?)");
-    lk_run(db, sql.text, lk_int(g_get_real_time()), lk_int(item),
-           lk_blob(descriptor.data, descriptor.size));
+    lk_run(db, on_table(method->id, "INSERT INTO @ VALUES (?, ?, NULL, ?)").text,
+           lk_int(next_id(db, method)), lk_int(item), lk_blob(descriptor.data, descriptor.size));
+}
+
+void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t first,
+                             const void *vectors)
+{
+    lk_value values[1 + 3 * LK_BULK], *next = values + 1;
+    int64_t id = next_id(db, method);
+    for (int n = 0; n < LK_BULK; n++) {
+        *next++ = lk_int(id + n);
+        *next++ = lk_int(first + n);
+        *next++ = lk_blob((const char *)vectors + n * method->size, method->size);
+    }
+    lk_db_insert_bulk(db, on_table(method->id, "INSERT OR FAIL INTO @ VALUES").text,
+                      "(?, ?, NULL, ?)", values);
 }
 
 lk_cursor *lk_descriptors_from(lk_db *db, const lk_stored_method *method, int64_t id)

@@ -58,6 +58,10 @@ typedef struct {
 void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
                        lk_descriptor descriptor);
 
+/* The same for LK_BULK vectors that lie end to end, of the items from `first` on. */
+void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t first,
+                             const void *vectors);
+
 /* Cursors for lk_descriptor_next. */
 lk_cursor *lk_descriptors_from(lk_db *db, const lk_stored_method *method, int64_t id);
 lk_cursor *lk_descriptors_of(lk_db *db, const lk_stored_method *method, int64_t item);

@@ -76,11 +76,11 @@ static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *e
     if (index->memory)
         return open_memory(index);
     g_autofree char *path = catalog_path(index);
-    g_autoptr(lk_db) db = lk_db_open(path, SQLITE_OPEN_READONLY);
-    lk_db_script(db, set_up);
-
-    lk_error cause;
-    if (lk_schema_verify(db, &cause))
+    g_autoptr(lk_db) db = is_unmade(path) ? NULL : lk_db_open(path, SQLITE_OPEN_READONLY);
+    lk_error cause = {.status = LK_ERROR_NOT_FOUND};
+    if (db)
+        lk_db_script(db, set_up);
+    if (db && lk_schema_verify(db, &cause))
         return g_steal_pointer(&db);
     if (cause.status == LK_ERROR_NOT_FOUND || is_unmade(path))
         lk_set_error(&cause, LK_ERROR_NOT_FOUND,
@@ -135,7 +135,13 @@ static bool take_lock(lk_writer *writer, const char *directory, lk_error *error)
                    owner && *owner ? g_strstrip(owner) : "unknown", directory);
 }
 
-static bool open_catalog(lk_writer *writer, const lk_index *index, lk_error *error)
+/* Reading makes the log's files, without which a read-only folder could not be searched. */
+static void start_log(lk_db *db)
+{
+    lk_db_script(db, "PRAGMA journal_mode = WAL; PRAGMA user_version");
+}
+
+static bool open_catalog(lk_writer *writer, const lk_index *index, bool filling, lk_error *error)
 {
     /* SQLite would make the file readable by all, and gives its log files the same mode. */
     g_autofree char *path = catalog_path(index);
@@ -145,13 +151,18 @@ static bool open_catalog(lk_writer *writer, const lk_index *index, lk_error *err
                              "PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY;"
                              "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 0");
     lk_error cause;
-    if (lk_schema_verify(writer->db, &cause))
-        return true;
-    return cause.status == LK_ERROR_NOT_FOUND ? lk_schema_create(writer->db, error)
-                                              : lk_fail_as(error, &cause);
+    bool made = lk_schema_verify(writer->db, &cause);
+    if (!made && cause.status != LK_ERROR_NOT_FOUND)
+        return lk_fail_as(error, &cause);
+    if (!made && !lk_schema_create(writer->db, error))
+        return false;
+    writer->unlogged = filling && !made;
+    if (!writer->unlogged)
+        start_log(writer->db);
+    return lk_db_ok(writer->db, error);
 }
 
-lk_writer *lk_index_write(const lk_index *index, lk_error *error)
+static lk_writer *open_writer(const lk_index *index, bool filling, lk_error *error)
 {
     if (index->memory) {
         lk_set_error(error, LK_ERROR_USAGE, "feature files cannot be changed; import them instead");
@@ -160,12 +171,25 @@ lk_writer *lk_index_write(const lk_index *index, lk_error *error)
     g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
     *writer = (lk_writer){.lock = -1};
     bool ready = make_directory(index->directory, error) &&
-                 take_lock(writer, index->directory, error) && open_catalog(writer, index, error);
+                 take_lock(writer, index->directory, error) &&
+                 open_catalog(writer, index, filling, error);
     return ready ? g_steal_pointer(&writer) : NULL;
+}
+
+lk_writer *lk_index_write(const lk_index *index, lk_error *error)
+{
+    return open_writer(index, false, error);
+}
+
+lk_writer *lk_index_fill(const lk_index *index, lk_error *error)
+{
+    return open_writer(index, true, error);
 }
 
 void lk_writer_close(lk_writer *writer)
 {
+    if (writer->unlogged)
+        start_log(writer->db); /* if this fails, the next writer does it */
     lk_db_close(writer->db);
     if (writer->lock >= 0)
         close(writer->lock);

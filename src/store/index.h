@@ -26,10 +26,16 @@ lk_db *lk_index_follow(const lk_index *index, lk_error *error);
 typedef struct {
     lk_db *db;
     int lock;
+    bool unlogged; /* see lk_index_fill */
 } lk_writer;
 
 /* Makes the index if there is none. LK_ERROR_BUSY names the process that has it. */
 lk_writer *lk_index_write(const lk_index *index, lk_error *error);
+
+/* The same, for one large transaction. In a new index this writes each page once, not to the log
+ * and then again; until it is over, readers find no index. */
+lk_writer *lk_index_fill(const lk_index *index, lk_error *error);
+
 void lk_writer_close(lk_writer *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_writer, lk_writer_close)
 

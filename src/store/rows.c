@@ -4,6 +4,9 @@
 
 #include <xxhash.h>
 
+#define INSERT "INSERT OR IGNORE INTO item(hash, kind, row_name, names) VALUES"
+#define ROW "(?, ?, ?, 1)"
+
 /* A row's hash is of its name. The seed keeps it from being that of any file's bytes. */
 static XXH128_canonical_t hash_of(const char *name)
 {
@@ -21,10 +24,23 @@ int64_t lk_row_find(lk_db *db, const char *name)
 int64_t lk_row_obtain(lk_db *db, const char *name, int kind, bool *added)
 {
     XXH128_canonical_t hash = hash_of(name);
-    lk_run(db, "INSERT OR IGNORE INTO item(hash, kind, row_name, names) VALUES (?, ?, ?, 1)",
-           lk_blob(hash.digest, sizeof hash), lk_int(kind), lk_text(name));
+    lk_run(db, INSERT " " ROW, lk_blob(hash.digest, sizeof hash), lk_int(kind), lk_text(name));
     *added = lk_db_changes(db) > 0;
     return *added ? lk_db_last_id(db) : lk_item_find(db, hash.digest);
+}
+
+int64_t lk_rows_add_bulk(lk_db *db, char *const *names, int kind)
+{
+    XXH128_canonical_t hashes[LK_BULK];
+    lk_value values[1 + 3 * LK_BULK], *next = values + 1;
+    for (int n = 0; n < LK_BULK; n++) {
+        hashes[n] = hash_of(names[n]);
+        *next++ = lk_blob(hashes[n].digest, sizeof hashes[n]);
+        *next++ = lk_int(kind);
+        *next++ = lk_text(names[n]);
+    }
+    lk_db_insert_bulk(db, INSERT, ROW, values);
+    return lk_db_changes(db) == LK_BULK ? lk_db_last_id(db) - LK_BULK + 1 : 0;
 }
 
 void lk_rows_sweep(lk_db *db)

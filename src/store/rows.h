@@ -10,5 +10,9 @@ int64_t lk_row_find(lk_db *db, const char *name);
 /* The same, but adds the item if there is none, and then sets `*added`. */
 int64_t lk_row_obtain(lk_db *db, const char *name, int kind, bool *added);
 
+/* Adds those of LK_BULK names that have no item. If all were new, their items are numbered in order
+ * from the one returned; if not, that is 0. */
+int64_t lk_rows_add_bulk(lk_db *db, char *const *names, int kind);
+
 /* Deletes the rows that no method describes any more. Runs inside a transaction. */
 void lk_rows_sweep(lk_db *db);

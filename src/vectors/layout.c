@@ -6,7 +6,7 @@
 
 bool lk_parse_value(const char *text, char mark, float *value)
 {
-    static const char *const words[] = {"nan", "inf", "infinity"};
+    static const char *const words[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none"};
     const char *end = lk_scan_number(text, mark, value);
     if (end)
         return !*end && end[-1] != ',';

@@ -15,7 +15,8 @@ size_t lk_count_values(lk_fields row);
 
 lk_layout lk_guess_layout(lk_table *table);
 
-/* Reads a whole field. "NaN" and "inf" count as numbers, so that they are refused by name. */
+/* Reads a whole field. Words like "inf" and "NA" count as NaN, so that they pass for no name or
+ * header. */
 bool lk_parse_value(const char *text, char mark, float *value);
 
 /* Whether `name`, first in a row and without quotes, could be taken for a value. */

@@ -9,9 +9,9 @@
  * is none. May look at LK_LINE_PADDING bytes past the end. A number out of range gives infinity. */
 const char *lk_scan_number(const char *text, char mark, float *value);
 
-/* Reads `count` numbers, each after one `separator`, and returns their end, or NULL. */
-const char *lk_scan_numbers(const char *text, char separator, char mark, float *values,
-                            size_t count);
+/* Whether `length` bytes hold exactly `count` numbers, with a `separator` between each two. */
+bool lk_scan_numbers(const char *text, size_t length, char separator, char mark, float *values,
+                     size_t count);
 
 /* Appends a finite value, with few digits if few will do. */
 void lk_append_number(GString *text, float value);

@@ -103,7 +103,7 @@ bool lk_check_values(const float *values, size_t count, lk_error *error)
         i++;
     return isnan(values[i])
                ? lk_fail(error, LK_ERROR_INPUT,
-                         "value %zu is NaN or infinite; give it a number or drop the row", i + 1)
+                         "value %zu is NaN, infinite or missing; mend or drop the row", i + 1)
                : lk_fail(error, LK_ERROR_LIMIT,
                          "value %zu is past the limit of 1e15; scale the vectors down", i + 1);
 }

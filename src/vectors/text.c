@@ -33,19 +33,19 @@ static void close_text(void *state)
 static bool read_plain(reader *text, float *values)
 {
     const lk_layout *layout = &text->layout;
-    const char *line = lk_table_line(text->table)->text;
+    const lk_line *line = lk_table_line(text->table);
     char separator = lk_table_separator(text->table);
-    if (separator == layout->mark || strchr("\" \t", *line))
+    const char *start = line->text + strspn(line->text, " "), *end = line->text + line->length;
+    while (end > start && (end[-1] == separator || end[-1] == ' '))
+        end--;
+    size_t name = layout->named ? strcspn(start, (char[]){separator, '\t', '"', 0}) : 0;
+    const char *numbers = start + name + layout->named;
+    if (separator == layout->mark || numbers >= end ||
+        (layout->named && (!name || start[name] != separator || start[name - 1] == ' ')) ||
+        !lk_scan_numbers(numbers, (size_t)(end - numbers), separator, layout->mark, values,
+                         layout->width))
         return false;
-    const char *p = layout->named ? line + strcspn(line, (char[]){separator, '\t', 0})
-                                  : lk_scan_number(line, layout->mark, values++);
-    if (!p || p == line || p[-1] == ' ')
-        return false;
-    const char *end =
-        lk_scan_numbers(p, separator, layout->mark, values, layout->width - !layout->named);
-    if (!end || end[strspn(end, (char[]){separator, ' ', 0})])
-        return false;
-    text->name = layout->named ? g_strndup(line, (size_t)(p - line)) : NULL;
+    text->name = layout->named ? g_strndup(start, name) : NULL;
     return true;
 }
 

@@ -59,6 +59,17 @@ static void check_metrics(const lk_distance_kernels *k, size_t width)
     }
 }
 
+static void check_small_angle(const lk_distance_kernels *k, size_t width)
+{
+    float query[WIDEST], row[WIDEST], ours, plain;
+    random_floats(query, width, 1, 1.01F);
+    random_floats(row, width, 3, 3.03F);
+    k->cosine(query, row, 1, width, &ours);
+    lk_distance_for(0)->cosine(query, row, 1, width, &plain);
+    expect(ours == plain);
+    expect(fabs(ours - reference(3, query, row, width)) < 1e-9);
+}
+
 /* Plain, constant, zero, with an outlier, far from the origin, or tiny. */
 static void awkward_vector(float *out, size_t width)
 {
@@ -95,6 +106,7 @@ void check_distance(int isa)
 {
     for (size_t width = 1; width <= WIDEST; width += 1 + width / 16) {
         check_metrics(lk_distance_for(isa), width);
+        check_small_angle(lk_distance_for(isa), width);
         for (int round = 0; round < 20; round++)
             check_bounds(lk_distance_for(isa), width);
     }
