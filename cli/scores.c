@@ -188,9 +188,10 @@ void lk_print_score_csv(const lk_evaluation *e)
         g_string_new("method,metric,via,normalize,rerank,concept,label,queries");
     for (size_t n = 0; n < e->measure_count; n++)
         g_string_append_printf(csv, ",%s", e->measures[n].name);
-    for (size_t n = 0; n < 2 * e->depth_count; n++)
-        g_string_append_printf(csv, ",%s@%zu", n < e->depth_count ? "precision" : "recall",
-                               e->depths[n % e->depth_count]);
+    for (size_t n = 0; n < e->depth_count; n++)
+        g_string_append_printf(csv, ",precision@%zu", e->depths[n]);
+    for (size_t n = 0; n < e->depth_count; n++)
+        g_string_append_printf(csv, ",recall@%zu", e->depths[n]);
     g_string_append(csv, ",p_value,mean_distance,examined,seconds\n");
     for (const lk_trial *trial = e->trials; trial < e->trials + e->trial_count; trial++) {
         append_row(csv, e, trial, &trial->overall);

@@ -86,8 +86,15 @@ static bool read_line(builder *b, lk_table *table, lk_error *error)
     return lk_table_blame(table, error);
 }
 
-/* A bad line at the top is a title or a header if its first word is no other line's concept. Were
- * it data after all, it would be alone in its concept, and make no difference. */
+static bool names_an_item(const builder *b, lk_fields row)
+{
+    size_t entry;
+    return row.count <= 2 &&
+           lk_finder_match(b->truth->roster->finder, row.at[row.count - 1].text, &entry, NULL);
+}
+
+/* A line at the top that names nothing is a title or a header, if its first word is no other line's
+ * concept. Were it data after all, it would be alone in its concept, and make no difference. */
 typedef struct {
     char *word;
     lk_error failure;
@@ -101,14 +108,14 @@ static void clear_heading(void *data)
 static bool check_headings(const builder *b, const GArray *headings, lk_error *error)
 {
     const heading *list = (const void *)headings->data;
-    for (guint n = 0; n < headings->len; n++) {
-        bool is_data = g_hash_table_contains(b->concepts, list[n].word);
-        for (guint later = n + 1; !b->truth->questions->len && later < headings->len; later++)
-            is_data |= g_str_equal(list[n].word, list[later].word);
-        if (is_data || (!b->truth->questions->len && n + 1 == headings->len))
+    for (guint n = 0; n < headings->len; n++)
+        if (g_hash_table_contains(b->concepts, list[n].word))
             return lk_fail_as(error, &list[n].failure);
-    }
-    return true;
+    if (b->truth->questions->len || !headings->len)
+        return true;
+    /* No line was good. The first may be a header, unless the second has the same concept. */
+    bool header = headings->len > 1 && !g_str_equal(list[0].word, list[1].word);
+    return lk_fail_as(error, &list[header].failure);
 }
 
 bool lk_read_concept_lines(lk_truth *truth, const char *path, lk_error *error)
@@ -122,7 +129,7 @@ bool lk_read_concept_lines(lk_truth *truth, const char *path, lk_error *error)
     for (heading line; headings->len <= MOST_HEADINGS && lk_table_next(table);) {
         if (read_line(&b, table, &line.failure))
             continue;
-        if (truth->questions->len)
+        if (truth->questions->len || names_an_item(&b, lk_table_fields(table)))
             return lk_fail_as(error, &line.failure);
         line.word = g_strdup(lk_table_fields(table).at[0].text);
         g_array_append_val(headings, line);

@@ -138,6 +138,7 @@ def test_truth_reads_the_same_however_it_is_saved(likeness, files, tmp_path, way
     [
         ("--truth", TRUTH + "1000 999\n", "t:57: '999' is not in the collection"),
         ("--truth", "1000 999\n" + TRUTH, "t:1: '999' is not in the collection"),
+        ("--truth", ",059\n" + TRUTH.replace(" ", ","), "t:1: a line must be"),
         ("--truth", "a x\na y\n", "t:1: 'x' is not in the collection"),
         ("--truth", TRUTH + "1000 003\n", "t:57: '003' is repeated"),
         ("--truth", TRUTH + "1000\n", "t:57: a line must be"),
@@ -149,7 +150,7 @@ def test_truth_reads_the_same_however_it_is_saved(likeness, files, tmp_path, way
         ("--qrels", "001 0 002 1\n001 0 002 0\n", "t:2: '002' is repeated"),
         ("--qrels", "001 0 002 0.5\n", "t:1: a line must be"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_flawed_truth_is_placed(likeness, files, tmp_path, option, contents, message):
     (tmp_path / "t").write_text(contents)
