@@ -7,6 +7,7 @@
 #define EACH_COMMAND(X) \
     X(index)            \
     X(search)           \
+    X(dupes)            \
     X(regions)          \
     X(eval)             \
     X(import)           \

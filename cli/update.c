@@ -4,6 +4,8 @@
 #include "output.h"
 #include "watch.h"
 
+#include <unistd.h>
+
 lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, lk_error *error)
 {
     lk_progress_bar bar = lk_watch_begin();
@@ -55,4 +57,30 @@ char *lk_summarise_update(const lk_update_report *report)
     if (!summary->len)
         g_string_append(summary, "no images found");
     return g_string_free(summary, false);
+}
+
+static void tell_of_new_paths(lk_index *index, const char *const *paths)
+{
+    while (*paths && (lk_covers(index, *paths) || access(*paths, F_OK) != 0))
+        paths++;
+    if (*paths)
+        lk_remark("%s is not indexed yet; indexing it first", *paths);
+}
+
+bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error)
+{
+    tell_of_new_paths(index, paths);
+    g_autoptr(lk_update_report) report =
+        lk_update_in_view(index, (lk_update_options){.paths = paths}, error);
+    if (!report && error->status == LK_ERROR_BUSY) {
+        lk_complain("another run is writing the index, so only what it holds so far is searched");
+        return true;
+    }
+    if (!report)
+        return false;
+    lk_tell_notes(report);
+    g_autofree char *summary = lk_summarise_update(report);
+    if (report->added + report->updated + report->moved + report->missing || !report->unchanged)
+        lk_remark("%s", summary);
+    return true;
 }

@@ -15,3 +15,7 @@ void lk_tell_notes(const lk_update_report *report);
 
 /* "12 added, 1 skipped" */
 char *lk_summarise_update(const lk_update_report *report);
+
+/* Adds or refreshes paths for a command that goes on to read the index, and says so if that is
+ * news. If another run is writing the index, the command goes on with what is there. */
+bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error);

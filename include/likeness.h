@@ -330,6 +330,54 @@ typedef struct {
 lk_evaluation *lk_evaluate(lk_index *index, const lk_eval_options *options, lk_error *error);
 void lk_evaluation_free(lk_evaluation *evaluation);
 
+/* Duplicates */
+
+typedef struct {
+    const char *const *paths; /* indexed files or folders to look in; default: the whole index */
+    const char *against;      /* an indexed folder: only what has a copy there, which is kept */
+    bool similar;             /* also join other shots of one scene */
+    bool spare;               /* read the files to fill in lk_copy.spare */
+    lk_progress_fn progress;
+    void *context;
+} lk_dupes_options;
+
+typedef struct {
+    const char *name;
+    int64_t item;
+    /* "keep" for the first of a group. For the rest, how they stand to it: "same bytes", "hard
+     * link", "cropped, mirrored" and so on, as docs/duplicates.md lists them. */
+    const char *relation;
+    const char *via; /* another file of the group, if the relation is to that one; else NULL */
+    int width, height;
+    uint64_t size;
+    bool offline;
+    bool spare; /* it has just been compared byte for byte, and can go with nothing lost */
+} lk_copy;
+
+typedef struct {
+    const lk_copy *files; /* two or more, the one to keep first */
+    size_t count;
+    const char *why; /* what puts it above the next: "it has the most pixels" */
+    uint64_t waste;  /* bytes in copies; links, RAW pairs and other shots do not count */
+} lk_copy_group;
+
+typedef struct {
+    const lk_copy_group *groups; /* by the name of the file to keep */
+    size_t count;
+    uint64_t waste;
+    size_t files;       /* that were looked at */
+    size_t compared;    /* pairs judged now, and not remembered from an earlier call */
+    size_t undescribed; /* images that lack the method keypoints: only exact copies were sought */
+} lk_dupes;
+
+/* Groups copies as the index last saw them. Changes no file, and of the index only its cache. */
+lk_dupes *lk_find_dupes(lk_index *index, const lk_dupes_options *options, lk_error *error);
+void lk_dupes_free(lk_dupes *dupes);
+
+/* Remembers that no two of these indexed files, up to 1,000, are duplicates, whatever their names
+ * become; or, if `dismissed` is false, forgets it. */
+bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error);
+
 /* Pictures */
 
 typedef struct {

@@ -12,7 +12,7 @@ FLOORS = [
     ["cluster", "media", "metric", "model", "vectors"],
     ["store", "feature"],
     ["ingest", "search"],
-    ["eval"],
+    ["eval", "dupes"],
     ["decoder", "tools"],
 ]
 FLOOR = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}

@@ -11,6 +11,7 @@ folders = [
   'store',
   'ingest',
   'search',
+  'dupes',
   'eval',
 ]
 foreach folder : folders

@@ -91,19 +91,7 @@ static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
         return false;
     if (access(folder, F_OK) != 0)
         return lk_fail(error, LK_ERROR_IO, "cannot search in %s: %s", folder, g_strerror(errno));
-    lk_remark("%s is not indexed yet; indexing it first", folder);
-    lk_update_options update = {.paths = (const char *[]){folder, NULL}};
-    g_autoptr(lk_update_report) report = lk_update_in_view(index, update, error);
-    if (!report && error->status == LK_ERROR_BUSY) {
-        lk_complain("another run is writing the index, so only what it holds so far is searched");
-        return true;
-    }
-    if (!report)
-        return false;
-    lk_tell_notes(report);
-    g_autofree char *summary = lk_summarise_update(report);
-    lk_remark("%s", summary);
-    return true;
+    return lk_index_first(index, (const char *[]){folder, NULL}, error);
 }
 
 static bool search_one(lk_answer_printer *printer, lk_error *error)

@@ -44,3 +44,9 @@ const char *lk_path_below(const char *path, const char *folder)
         return NULL;
     return path + length;
 }
+
+char *lk_path_stem(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? g_strndup(path, dot - path) : g_strdup(path);
+}

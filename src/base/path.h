@@ -22,3 +22,6 @@ static inline const char *lk_path_shown(const char *path)
 
 /* The longest leading part of `path` that exists, and its status. */
 char *lk_path_existing(const char *path, struct stat *status);
+
+/* The path without the extension of its last part, if that has one. */
+char *lk_path_stem(const char *path);

@@ -7,8 +7,6 @@
 
 #include "kernel/elementary.h"
 
-#include <stddef.h>
-
 enum {
     SIDE = LK_PATCH,
     INNER = LK_PATCH_AREA - 2 * SIDE, /* all but the first row and the last */
@@ -126,4 +124,58 @@ static void spectrum(const float *patch, float *terms)
     transform_columns(half_done, terms);
 }
 
-LK_DEFINE_KERNELS(patch) = {.direction = direction, .spectrum = spectrum};
+/* Leaves the patch with a mean of zero, and returns the mean that it had. */
+static inline float centre(float *patch)
+{
+    float sums[SIDE] = {0};
+    for (size_t row = 0; row < LK_PATCH_AREA; row += SIDE)
+#pragma GCC unroll 1
+        for (size_t i = 0; i < SIDE; i++)
+            sums[i] += patch[row + i];
+    float mean = total(sums) / LK_PATCH_AREA;
+    for (size_t i = 0; i < LK_PATCH_AREA; i++)
+        patch[i] -= mean;
+    return mean;
+}
+
+static inline float mean_product(const float *p, const float *q)
+{
+    float sums[SIDE] = {0};
+    for (size_t row = 0; row < LK_PATCH_AREA; row += SIDE)
+#pragma GCC unroll 1
+        for (size_t i = 0; i < SIDE; i++)
+            sums[i] += p[row + i] * q[row + i];
+    return total(sums) / LK_PATCH_AREA;
+}
+
+static void covary(const float *first, const float *second, ptrdiff_t stride, lk_covariances *out)
+{
+    float a[LK_PATCH_AREA], b[LK_PATCH_AREA], x[LK_PATCH_AREA], y[LK_PATCH_AREA];
+    for (ptrdiff_t row = 0; row < LK_PATCH_AREA; row += SIDE, first += stride, second += stride)
+#pragma GCC unroll 1
+        for (ptrdiff_t i = 0; i < SIDE; i++) {
+            a[row + i] = first[i];
+            b[row + i] = second[i];
+            x[row + i] = (first[i + 1] - first[i - 1]) / 2;
+            y[row + i] = (first[i + stride] - first[i - stride]) / 2;
+        }
+    float mean_a = centre(a), mean_b = centre(b);
+    centre(x);
+    centre(y);
+    *out = (lk_covariances){
+        .aa = mean_product(a, a),
+        .ab = mean_product(a, b),
+        .bb = mean_product(b, b),
+        .xx = mean_product(x, x),
+        .xy = mean_product(x, y),
+        .yy = mean_product(y, y),
+        .xa = mean_product(x, a),
+        .ya = mean_product(y, a),
+        .xb = mean_product(x, b),
+        .yb = mean_product(y, b),
+        .mean_a = mean_a,
+        .mean_b = mean_b,
+    };
+}
+
+LK_DEFINE_KERNELS(patch) = {.direction = direction, .spectrum = spectrum, .covary = covary};

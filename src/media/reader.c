@@ -164,15 +164,15 @@ static bool decode_raster(lk_reader *reader, int side, lk_error *error)
     return !reader->held && has_changed(reader) ? fail_as_changed(error) : decoded;
 }
 
-bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
+bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error)
 {
     g_clear_pointer(&reader->image, lk_image_free);
     lk_raster_clear(&reader->raster);
-    if (!decode_raster(reader, LK_WORKING_SIDE, error))
+    if (!decode_raster(reader, side, error))
         return false;
     const lk_layout *layout = &reader->raster.layout;
     lk_size size = lk_size_upright(layout->original, layout->orientation);
-    reader->image = lk_develop(&reader->raster, LK_WORKING_SIDE, reader->profiles);
+    reader->image = lk_develop(&reader->raster, side, reader->profiles);
     *picture = (lk_picture){
         .image = reader->image,
         .width = size.width,
@@ -181,6 +181,11 @@ bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
         .warning = *layout->warning ? layout->warning : NULL,
     };
     return true;
+}
+
+bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
+{
+    return lk_reader_decode_within(reader, LK_WORKING_SIDE, picture, error);
 }
 
 static int64_t modified(const char *path)

@@ -42,6 +42,9 @@ bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk
  * LK_ERROR_INPUT and LK_ERROR_LIMIT are verdicts on the file; any other failure may pass. */
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);
 
+/* As lk_reader_decode, but to a longer side of at most `side`. */
+bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error);
+
 /* Changes when the decoders do, so that files they refused are worth another try. */
 int64_t lk_reader_edition(void);
 

@@ -51,6 +51,12 @@ static lk_pairing centred(const lk_pairing *s)
     };
 }
 
+float lk_pairing_spread(const lk_pairing *sums)
+{
+    lk_pairing c = centred(sums);
+    return (float)sqrt(sqrt(fabs(c.xx * c.yy - c.xy * c.xy)));
+}
+
 /* The map with this linear part that takes one mean to the other, unless it flattens the plane. */
 static bool through_means(const lk_pairing *c, double xx, double xy, double yx, double yy,
                           lk_affine *map)

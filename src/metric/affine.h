@@ -41,6 +41,9 @@ typedef struct {
 
 void lk_pairing_add(lk_pairing *sums, lk_point from, lk_point to, float weight);
 
+/* How widely the first points lie: the geometric mean of their deviations along their two axes. */
+float lk_pairing_spread(const lk_pairing *sums);
+
 /* The best map that keeps shapes: a turn, a scale and a shift, after a mirroring if asked. These
  * two are false, leaving `map` alone, if the points do not settle one. */
 bool lk_pairing_similarity(const lk_pairing *sums, bool mirrored, lk_affine *map);

@@ -55,12 +55,11 @@ static bool has_imported(const lk_view *view)
     return found;
 }
 
-static const lk_stored_method *find_method(const lk_view *view, const char *name, lk_error *error)
+const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *name,
+                                         lk_error *error)
 {
-    const lk_stored_method *stored = lk_methods_named(view->methods, name);
+    const lk_stored_method *stored = lk_methods_named(methods, name);
     const lk_method *method = lk_method_find(name, error);
-    if (!stored && has_imported(view) && (!method || !lk_db_directory(view->db)))
-        return lk_methods_find(view->methods, name, error);
     if (method && !stored)
         lk_set_error(
             error, LK_ERROR_NOT_FOUND,
@@ -75,6 +74,14 @@ static const lk_stored_method *find_method(const lk_view *view, const char *name
         return NULL;
     }
     return stored;
+}
+
+static const lk_stored_method *find_method(const lk_view *view, const char *name, lk_error *error)
+{
+    if (!lk_methods_named(view->methods, name) && has_imported(view) &&
+        (!lk_method_find(name, NULL) || !lk_db_directory(view->db)))
+        return lk_methods_find(view->methods, name, error);
+    return lk_method_stored(view->methods, name, error);
 }
 
 /* Reads "name" or "weight*name". */

@@ -17,6 +17,10 @@ typedef struct {
     char *method, *metric; /* as results name them */
 } lk_plan;
 
+/* The one of `methods` called `name`, unless it is missing or stale; the error says what to do. */
+const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *name,
+                                         lk_error *error);
+
 /* Checks as much of the options as can be without an index. */
 bool lk_plan_check(const lk_search_options *options, lk_error *error);
 

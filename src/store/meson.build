@@ -6,6 +6,7 @@ sources += files(
   'column.c',
   'db.c',
   'descriptors.c',
+  'dismissals.c',
   'files.c',
   'folders.c',
   'index.c',

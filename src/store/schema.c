@@ -54,6 +54,10 @@ static const char tables[] =
     "CREATE VIEW shown AS SELECT file.*, folder.path || file.path AS name"
     " FROM file JOIN folder ON folder.id = file.folder WHERE state <= 1;"
 
+    /* The hashes of two items that are not duplicates, the lesser first. */
+    "CREATE TABLE dismissal(a BLOB NOT NULL, b BLOB NOT NULL, PRIMARY KEY(a, b)) WITHOUT ROWID;"
+    "CREATE INDEX dismissal_b ON dismissal(b);"
+
     "CREATE TABLE method("
     " id INTEGER PRIMARY KEY AUTOINCREMENT,"
     " name TEXT NOT NULL UNIQUE,"

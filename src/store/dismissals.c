@@ -1,0 +1,65 @@
+#include "store/dismissals.h"
+
+#include "store/files.h"
+#include "store/index.h"
+
+enum {
+    MOST_AT_ONCE = 1000 /* every two of them make a pair */
+};
+
+lk_cursor *lk_dismissals(lk_db *db)
+{
+    return lk_select(db, "SELECT a, b FROM dismissal WHERE typeof(a) || typeof(b) = 'blobblob'"
+                         " AND length(a) = 16 AND length(b) = 16");
+}
+
+bool lk_dismissal_next(lk_cursor *cursor, const uint8_t *hashes[2])
+{
+    if (!lk_next(cursor))
+        return false;
+    size_t size;
+    hashes[0] = lk_blob_at(cursor, 0, &size);
+    hashes[1] = lk_blob_at(cursor, 1, &size);
+    return true;
+}
+
+static bool find_items(lk_db *db, const char *const *files, GArray *items, lk_error *error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (; files && *files; files++) {
+        char *name = lk_files_known_as(db, *files);
+        int64_t item = name ? lk_file_item(db, name) : 0;
+        if (name && !g_hash_table_add(seen, name))
+            continue;
+        if (!item)
+            return lk_db_ok(db, error) &&
+                   lk_fail(error, LK_ERROR_NOT_FOUND,
+                           "%s is not an indexed file; name files as 'likeness dupes' lists them",
+                           *files);
+        g_array_append_val(items, item);
+    }
+    if (items->len > MOST_AT_ONCE)
+        return lk_fail(error, LK_ERROR_LIMIT, "at most %d files can be dismissed at once",
+                       MOST_AT_ONCE);
+    return items->len > 1 ||
+           lk_fail(error, LK_ERROR_USAGE, "it takes two different files to make a pair");
+}
+
+#define PAIR "SELECT min(hash), max(hash) FROM item WHERE id IN (?, ?)"
+
+bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error)
+{
+    g_autoptr(lk_writer) writer =
+        lk_index_exists(index, error) ? lk_index_write(index, error) : NULL;
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    if (!writer || !find_items(writer->db, files, items, error))
+        return false;
+    const char *sql = dismissed ? "INSERT OR IGNORE INTO dismissal " PAIR
+                                : "DELETE FROM dismissal WHERE (a, b) = (" PAIR ")";
+    lk_db_begin(writer->db);
+    for (guint a = 0; a < items->len; a++)
+        for (guint b = 0; b < a; b++)
+            lk_run(writer->db, sql, lk_int(g_array_index(items, int64_t, a)),
+                   lk_int(g_array_index(items, int64_t, b)));
+    return lk_db_commit(writer->db, error);
+}
