@@ -42,12 +42,16 @@ def scene(n: int, size: tuple[int, int]) -> Image.Image:
     return ImageOps.mirror(photo) if rng.random() < 0.5 else photo
 
 
-def write_camera_jpeg(n: int, stem: Path) -> None:
+def with_sensor_noise(photo: Image.Image, seed: int) -> Image.Image:
     """A sensor's noise grows with the root of the light, and is most of a camera file's bytes."""
-    pixels = np.asarray(scene(n, (4000, 3000)), np.float32)
-    noise = np.random.default_rng(n).standard_normal((*pixels.shape[:2], 1), np.float32)
+    pixels = np.asarray(photo, np.float32)
+    noise = np.random.default_rng(seed).standard_normal((*pixels.shape[:2], 1), np.float32)
     pixels += noise * np.sqrt(SHOT_NOISE**2 * pixels + READ_NOISE**2)
-    photo = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def write_camera_jpeg(n: int, stem: Path) -> None:
+    photo = with_sensor_noise(scene(n, (4000, 3000)), n)
     photo.save(stem.with_suffix(".jpg"), quality=93, subsampling="4:2:2" if n % 2 else "4:2:0")
 
 

@@ -142,8 +142,6 @@ static void load_dismissals(lk_collection *c)
 
 static bool load(lk_collection *c, const lk_dupes_options *options, lk_error *error)
 {
-    /* Mapped, every preview and descriptor read would count as this process's memory. */
-    lk_db_script(c->db, "PRAGMA mmap_size = 0; PRAGMA temp_store = MEMORY");
     c->methods = lk_methods_load(c->db);
     if (!lk_db_ok(c->db, error))
         return false;
