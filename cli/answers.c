@@ -10,6 +10,16 @@
 
 #include <math.h>
 
+static void add_box(lk_json *json, lk_box box)
+{
+    lk_json_open(json, "box", '[');
+    lk_json_count(json, NULL, box.x);
+    lk_json_count(json, NULL, box.y);
+    lk_json_count(json, NULL, box.width);
+    lk_json_count(json, NULL, box.height);
+    lk_json_close(json, ']');
+}
+
 static void add_hit(lk_json *json, const lk_hit *hit)
 {
     lk_json_open(json, NULL, '{');
@@ -17,6 +27,10 @@ static void add_hit(lk_json *json, const lk_hit *hit)
     lk_json_number(json, "score", hit->score);
     if (!isnan(hit->distance))
         lk_json_number(json, "distance", hit->distance);
+    if (hit->points) {
+        lk_json_count(json, "points", hit->points);
+        add_box(json, hit->box);
+    }
     if (hit->offline)
         lk_json_bool(json, "offline", true);
     lk_json_close(json, '}');
@@ -52,6 +66,16 @@ static void print_names(const lk_answer_printer *printer, const lk_results *resu
     lk_write(text);
 }
 
+/* What follows a name in the table. */
+static char *remarks_on(const lk_hit *hit)
+{
+    const char *offline = hit->offline ? "  (offline)" : "";
+    lk_box box = hit->box;
+    return hit->points ? g_strdup_printf("  (at %d,%d,%d,%d)%s", box.x, box.y, box.width,
+                                         box.height, offline)
+                       : g_strdup(offline);
+}
+
 static void print_table(const lk_answer_printer *printer, const lk_results *results)
 {
     if (printer->batch) {
@@ -68,7 +92,8 @@ static void print_table(const lk_answer_printer *printer, const lk_results *resu
         const lk_hit *hit = &results->hits[n];
         lk_columns_add(table, "%zu", n + 1);
         lk_columns_add(table, "%.4f", by_score ? hit->score : hit->distance);
-        lk_columns_add(table, "%s%s", hit->name, hit->offline ? "  (offline)" : "");
+        g_autofree char *remarks = remarks_on(hit);
+        lk_columns_add(table, "%s%s", hit->name, remarks);
     }
     lk_columns_print(table);
     if (printer->graphics)

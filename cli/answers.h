@@ -3,6 +3,12 @@
 
 #include "terminal/graphics.h"
 
+/* clang-format off */
+#define LK_THUMBNAILS_OPTION(target) \
+    {"thumbnails", 0, "KIND", "how to draw on a terminal: auto (the default), kitty, iterm, " \
+     "sixel, blocks or none", .text = (target)}
+/* clang-format on */
+
 typedef struct {
     lk_index *index;
     const lk_graphics *graphics; /* NULL for no thumbnails */

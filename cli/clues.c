@@ -54,11 +54,41 @@ static bool add_clues(GArray *clues, const source *from, const char *const *valu
     return true;
 }
 
+static bool read_box(const char *typed, lk_box *box)
+{
+    int *fields[] = {&box->x, &box->y, &box->width, &box->height};
+    g_auto(GStrv) texts = g_strsplit(typed, ",", -1);
+    bool ok = g_strv_length(texts) == G_N_ELEMENTS(fields);
+    for (size_t n = 0; ok && n < G_N_ELEMENTS(fields); n++) {
+        char *end;
+        double number = g_ascii_strtod(g_strstrip(texts[n]), &end);
+        ok = *texts[n] && !*end && fabs(number) < INT_MAX;
+        *fields[n] = ok ? (int)lround(number) : 0;
+    }
+    return ok && box->width > 0 && box->height > 0;
+}
+
+/* `clues` holds only the operands so far. */
+static bool add_box(GArray *clues, const char *typed, lk_error *error)
+{
+    static lk_box box;
+    if (!clues->len)
+        return lk_refuse(error, "--box needs a FILE to take a part of");
+    if (!read_box(typed, &box))
+        return lk_refuse(error,
+                         "--box takes X,Y,WIDTH,HEIGHT in pixels, as in 120,80,300,200, "
+                         "not '%s'",
+                         typed);
+    g_array_index(clues, lk_clue, 0).box = &box;
+    return true;
+}
+
 GArray *lk_gather_clues(const char *const *examples, lk_error *error)
 {
     g_autoptr(GArray) clues = g_array_new(false, false, sizeof(lk_clue));
     g_array_set_clear_func(clues, clear_clue);
-    if (!add_clues(clues, &operand, examples, error))
+    if (!add_clues(clues, &operand, examples, error) ||
+        (lk_clues_given.box && !add_box(clues, lk_clues_given.box, error)))
         return NULL;
     for (const source *from = options; from < options + G_N_ELEMENTS(options); from++)
         if (*from->values && !add_clues(clues, from, (const void *)(*from->values)->pdata, error))

@@ -6,12 +6,15 @@
 /* Each is NULL unless its option was given. */
 typedef struct {
     GPtrArray *unlike;
+    const char *box;
 } lk_clue_settings;
 
 extern lk_clue_settings lk_clues_given;
 
 /* clang-format off */
 #define LK_CLUE_OPTIONS \
+    {"box", 0, "X,Y,W,H", "only this part of the first FILE, in pixels", \
+     .text = &lk_clues_given.box}, \
     {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
 /* clang-format on */
 

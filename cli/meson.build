@@ -1,5 +1,6 @@
 cli_include = include_directories('.')
 cli_sources = files(
+  'alpha.c',
   'answers.c',
   'arguments.c',
   'clues.c',
@@ -11,6 +12,7 @@ cli_sources = files(
   'commands/import.c',
   'commands/index.c',
   'commands/info.c',
+  'commands/rank.c',
   'commands/regions.c',
   'commands/remove.c',
   'commands/search.c',

@@ -145,6 +145,11 @@ typedef enum {
     LK_CLUE_EXAMPLE,
 } lk_clue_kind;
 
+/* In the pixels of a picture's file, upright, from its top left corner. */
+typedef struct {
+    int x, y, width, height;
+} lk_box;
+
 typedef struct {
     lk_clue_kind kind;
     const char *text;
@@ -152,6 +157,8 @@ typedef struct {
     /* An example may be a vector of the method's own length; `text` is then what to call it. */
     const float *vector;
     size_t dimensions;
+    /* Only this part of an example. The search then re-ranks by "geometry" by default. */
+    const lk_box *box;
 } lk_clue;
 
 /* All the clues are fused into one ranking. */
@@ -165,10 +172,11 @@ typedef struct {
     /* One method, or several to fuse, as in "2*moments+gabor".
      * Default: "look", else the first the index has. */
     const char *method;
-    const char *metric; /* default: the method's own */
-    const char *route;  /* default: "auto" */
-    const char *rerank; /* default: "none" */
-    size_t shortlist;   /* how many results it reorders; default: the re-ranker's own number */
+    const char *metric;  /* default: the method's own */
+    const char *route;   /* default: "auto" */
+    const char *rerank;  /* default: "none" */
+    size_t shortlist;    /* how many results it reorders; default: the re-ranker's own number */
+    const double *alpha; /* for "visualrank": see lk_rank_options */
     /* How to rescale vectors, by the items searched, before comparing them. Default: not at all. */
     const char *normalize;
     const char *folder; /* only files at or below this path */
@@ -185,6 +193,8 @@ typedef struct {
     double score;     /* higher is better */
     double distance;  /* NaN unless one metric gives the order */
     bool offline;     /* on a drive that was away at the last update */
+    size_t points;    /* keypoints that "geometry" has verified, or 0 */
+    lk_box box;       /* if there are any: where the example, or its box, lies in this picture */
 } lk_hit;
 
 typedef struct {
@@ -209,6 +219,28 @@ typedef bool (*lk_answer_fn)(size_t n, const lk_results *results, const lk_error
 bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
                     const lk_search_options *options, lk_answer_fn answer, void *context,
                     lk_error *error);
+
+/* Why two pictures match */
+
+/* A keypoint and the radius of what it covers, in the pixels of its file as for lk_box. */
+typedef struct {
+    double x, y, radius;
+} lk_spot;
+
+typedef struct {
+    lk_spot example, item;
+} lk_spot_pair;
+
+typedef struct {
+    const lk_spot_pair *pairs; /* the surest first; none if too few agree to rule out chance */
+    size_t count;
+    lk_box box; /* as in lk_hit */
+    int example_width, example_height, item_width, item_height;
+} lk_matches;
+
+/* The keypoints that "geometry" verifies between an example and an item, found by any search. */
+lk_matches *lk_find_matches(lk_index *index, const lk_clue *example, int64_t item, lk_error *error);
+void lk_matches_free(lk_matches *matches);
 
 /* Vectors made elsewhere
  *
@@ -377,6 +409,26 @@ void lk_dupes_free(lk_dupes *dupes);
 /* Remembers that no two of these indexed files, up to 1,000, are duplicates, whatever their names
  * become; or, if `dismissed` is false, forgets it. */
 bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error);
+
+/* Ranking a given set */
+
+typedef struct {
+    const double *alpha; /* the probability of a jump, from 0.001 to 1; default: 0.15 */
+    lk_progress_fn progress;
+    void *context;
+} lk_rank_options;
+
+typedef struct {
+    lk_results results; /* every file that could be read; `item` is 0 for one that is not indexed */
+    bool ranked;        /* false if too few show the same thing, and they are in the order given */
+    lk_notes skipped;   /* files that could not be read, in the order given */
+} lk_rank_report;
+
+/* Orders up to 10,000 files by VisualRank, the most typical first, ties as given. They need not be
+ * indexed, and the index need not exist. */
+lk_rank_report *lk_rank(lk_index *index, const char *const *files, const lk_rank_options *options,
+                        lk_error *error);
+void lk_rank_report_free(lk_rank_report *report);
 
 /* Pictures */
 

@@ -1,3 +1,4 @@
+#include "alpha.h"
 #include "command.h"
 #include "feature_files.h"
 #include "output.h"
@@ -36,6 +37,7 @@ static const lk_option options[] = {
      .count = &settings.eval.search.shortlist},
     {"via", 0, "LIST", "routes (default: auto)", .text = &settings.eval.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
+    LK_ALPHA_OPTION,
     LK_SHELL_OPTIONS,
     {"limit", 'k', "N", "score the first N results only (default: all)",
      .count = &settings.eval.search.limit},
@@ -97,6 +99,7 @@ static bool run(const lk_invocation *call, lk_error *error)
     if (settings.csv && lk_common.json)
         return lk_refuse(error, "eval prints --csv or --json, not both");
     return lk_take_shell_options(&settings.eval.search, error) &&
+           lk_take_alpha(&settings.eval.search, error) &&
            lk_run_on_features(settings.features, call, evaluate, error);
 }
 

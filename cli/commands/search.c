@@ -1,3 +1,4 @@
+#include "alpha.h"
 #include "answers.h"
 #include "clues.h"
 #include "command.h"
@@ -41,10 +42,9 @@ static const lk_option options[] = {
     {"rerank", 0, "HOW", "reorder the best results by a closer look (default: none)",
      .text = &settings.search.rerank, .topic = &(const lk_topic){LK_RERANKERS}},
     {"shortlist", 0, "N", "how many results it reorders", .count = &settings.search.shortlist},
+    LK_ALPHA_OPTION,
     LK_SHELL_OPTIONS,
-    {"thumbnails", 0, "KIND",
-     "how to draw on a terminal: auto (the default), kitty, iterm, sixel, blocks or none",
-     .text = &settings.thumbnails},
+    LK_THUMBNAILS_OPTION(&settings.thumbnails),
     {0},
 };
 
@@ -52,6 +52,7 @@ static const lk_example examples[] = {
     {"likeness search beach.jpg", "images like this one"},
     {"likeness search beach.jpg --in ~/Pictures", "the same in one folder, indexed if need be"},
     {"likeness search a.jpg^2 b.jpg --not c.jpg", "like a, a little like b, and unlike c"},
+    {"likeness search street.jpg --box 120,80,300,200", "where else this part of it appears"},
     {"likeness search brick.jpg --method gabor -k 5", "the five nearest in texture"},
     {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
     {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
@@ -196,6 +197,7 @@ static bool run(const lk_invocation *call, lk_error *error)
                          "say how to use several feature files, as in --method color+texture");
     settings.search.bounded = !isnan(settings.search.within);
     return lk_take_shell_options(&settings.search, error) &&
+           lk_take_alpha(&settings.search, error) &&
            lk_run_on_features(settings.features, call, search, error);
 }
 

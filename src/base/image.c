@@ -7,6 +7,13 @@ lk_image *lk_image_new(int width, int height)
     return image;
 }
 
+lk_image *lk_image_copy(const lk_image *image)
+{
+    lk_image *copy = lk_image_new(image->width, image->height);
+    memcpy(copy->pixels, image->pixels, (size_t)3 * image->width * image->height);
+    return copy;
+}
+
 void lk_image_free(lk_image *image)
 {
     if (!image)

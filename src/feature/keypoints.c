@@ -69,16 +69,13 @@ static lk_signature sign_whole(const lk_pyramid *pyramid)
 
 static size_t describe(lk_canvas *canvas, void *out)
 {
-    const lk_image *image = lk_canvas_image(canvas);
     lk_desk *desk = lk_canvas_desk(canvas);
-    int longer = MAX(image->width, image->height);
-    int width = MAX(1, (image->width * LK_CHART_SIDE + longer / 2) / longer);
-    int height = MAX(1, (image->height * LK_CHART_SIDE + longer / 2) / longer);
-    lk_sheet chart = lk_sheet_of(desk, image, width, height);
+    lk_sheet chart = lk_sheet_fitted(desk, lk_canvas_image(canvas), LK_CHART_SIDE);
     const lk_pyramid *pyramid = lk_pyramid_build(desk, &chart);
 
     lk_constellation *c = out;
-    *c = (lk_constellation){.whole = sign_whole(pyramid), .width = width, .height = height};
+    *c = (lk_constellation){
+        .whole = sign_whole(pyramid), .width = chart.width, .height = chart.height};
     lk_keypoint points[LK_STARS];
     size_t count = lk_pyramid_detect(pyramid, LK_STARS, points);
     for (size_t n = 0; n < count; n++)

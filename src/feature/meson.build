@@ -1,5 +1,6 @@
 sources += files(
   'canvas.c',
+  'landmarks.c',
   'detector.c',
   'keypoints.c',
   'sheet.c',

@@ -36,6 +36,13 @@ lk_sheet lk_sheet_of(lk_desk *desk, const lk_image *image, int width, int height
     return sheet;
 }
 
+lk_sheet lk_sheet_fitted(lk_desk *desk, const lk_image *image, int side)
+{
+    int longer = MAX(image->width, image->height);
+    return lk_sheet_of(desk, image, MAX(1, (image->width * side + longer / 2) / longer),
+                       MAX(1, (image->height * side + longer / 2) / longer));
+}
+
 lk_sheet lk_sheet_blurred(lk_desk *desk, const lk_sheet *sheet, float sigma)
 {
     int radius = MIN((int)(3 * sigma + 0.5F), LK_LONGEST_BLUR);

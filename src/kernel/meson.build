@@ -11,6 +11,7 @@ families = files(
   'transport.c',
   'sheets.c',
   'patch.c',
+  'sift.c',
   'jpeg_walk.c',
 )
 

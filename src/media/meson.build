@@ -1,4 +1,5 @@
 sources += files(
+  'crop.c',
   'develop.c',
   'format.c',
   'gate.c',

@@ -1,6 +1,7 @@
 #include "media/reader.h"
 
 #include "base/error.h"
+#include "media/crop.h"
 #include "media/develop.h"
 #include "media/format.h"
 #include "media/helper.h"
@@ -14,8 +15,9 @@
 #include <xxhash.h>
 
 enum {
-    EDITION = 1,       /* raise it when a change here reads files that were refused */
-    CHUNK = 256 << 10, /* read at a time, and hashed while still in the cache */
+    SHARPEST_SIDE = 4096, /* of a picture that is decoded for a part of it */
+    EDITION = 1,          /* raise it when a change here reads files that were refused */
+    CHUNK = 256 << 10,    /* read at a time, and hashed while still in the cache */
     MAX_HELD = 64 << 20,
 };
 
@@ -186,6 +188,23 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
 {
     return lk_reader_decode_within(reader, LK_WORKING_SIDE, picture, error);
+}
+
+/* Only a first decoding tells the picture's size, and so how much of it the box is. */
+bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, lk_error *error)
+{
+    if (!lk_reader_decode(reader, picture, error))
+        return false;
+    lk_size whole = {picture->width, picture->height};
+    if (!lk_box_clip(box, whole, error))
+        return false;
+    double zoom = (double)MAX(whole.width, whole.height) / MAX(box->width, box->height);
+    if (!lk_reader_decode_within(reader, (int)MIN(zoom * LK_WORKING_SIDE, SHARPEST_SIDE), picture,
+                                 error))
+        return false;
+    g_autoptr(lk_image) sharp = reader->image;
+    picture->image = reader->image = lk_crop(sharp, whole, *box, LK_WORKING_SIDE);
+    return true;
 }
 
 static int64_t modified(const char *path)

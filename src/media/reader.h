@@ -45,6 +45,9 @@ bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);
 /* As lk_reader_decode, but to a longer side of at most `side`. */
 bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error);
 
+/* The same for the part within `box`, as sharp as a working image of its own. Clips `box`. */
+bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, lk_error *error);
+
 /* Changes when the decoders do, so that files they refused are worth another try. */
 int64_t lk_reader_edition(void);
 

@@ -3,6 +3,7 @@ sources += files(
   'emd.c',
   'affine.c',
   'consensus.c',
+  'landmarks.c',
   'constellation.c',
   'metrics.c',
   'quadratic.c',

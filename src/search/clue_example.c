@@ -3,8 +3,6 @@
 
 bool lk_add_example_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk_error *error)
 {
-    if (!clue->text && !clue->vector)
-        return lk_fail(error, LK_ERROR_USAGE, "an example needs a file or a vector");
     g_auto(lk_example_file) example = {0};
     if (!lk_example_read(inquiry->plan, inquiry->bench, clue, &example, error))
         return false;

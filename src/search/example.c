@@ -1,6 +1,8 @@
 #include "search/example.h"
 
 #include "base/path.h"
+#include "media/crop.h"
+#include "media/preview.h"
 #include "store/files.h"
 #include "store/items.h"
 #include "store/roster.h"
@@ -58,19 +60,51 @@ static bool add_stored(lk_corpus *corpus, lk_example_file *example)
     return true;
 }
 
-static bool add_made(lk_bench *bench, lk_corpus *corpus, bool *decoded, lk_example_file *example,
-                     lk_error *error)
+/* A file that is away has only its preview to be cut from. */
+static bool cut_from_preview(lk_view *view, lk_example_file *example, lk_error *error)
+{
+    LK_HOLD(view);
+    g_autoptr(GBytes) jpeg = lk_item_preview(view->db, example->item, &example->size);
+    if (!jpeg)
+        return lk_fail(error, LK_ERROR_USAGE, "only a picture can have a box");
+    g_autoptr(lk_image) whole =
+        lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg), LK_WORKING_SIDE,
+                          LK_WORKING_SIDE, error);
+    if (whole && lk_box_clip(&example->frame, example->size, error))
+        example->image = lk_crop(whole, example->size, example->frame, LK_WORKING_SIDE);
+    return example->image;
+}
+
+static bool decode(lk_view *view, lk_bench *bench, const lk_box *box, lk_example_file *example,
+                   lk_error *error)
+{
+    lk_picture picture;
+    if (box)
+        example->frame = *box;
+    if (!example->inode)
+        return cut_from_preview(view, example, error);
+    if (box ? !lk_reader_decode_part(bench->reader, &example->frame, &picture, error)
+            : !lk_reader_decode(bench->reader, &picture, error))
+        return false;
+    example->image = lk_image_copy(picture.image);
+    example->size = (lk_size){picture.width, picture.height};
+    if (!box)
+        example->frame = (lk_box){0, 0, picture.width, picture.height};
+    return true;
+}
+
+static bool add_made(lk_bench *bench, lk_corpus *corpus, const lk_box *box,
+                     lk_example_file *example, lk_error *error)
 {
     const lk_stored_method *stored = corpus->method;
     const lk_method *method = lk_method_find(stored->name, NULL);
-    if (!method || stored->kind == LK_KIND_ROW || !example->inode)
-        return lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of it",
-                       stored->name);
-    if (!*decoded) {
-        lk_picture picture;
-        if (!(*decoded = lk_reader_decode(bench->reader, &picture, error)))
+    if (!method || stored->kind == LK_KIND_ROW || !(example->inode || box))
+        return lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of %s",
+                       stored->name, box ? "a part of it" : "it");
+    if (!example->image) {
+        if (!decode(corpus->view, bench, box, example, error))
             return false;
-        lk_canvas_set(bench->canvas, picture.image);
+        lk_canvas_set(bench->canvas, example->image);
     }
     add_copy(example, corpus, lk_describe(bench->canvas, method));
     return true;
@@ -89,13 +123,13 @@ static lk_example_file start(char *name, int64_t item)
 }
 
 /* `bench` has loaded the example's file, if it has one. */
-static bool describe(const lk_plan *plan, lk_bench *bench, lk_example_file *example,
-                     lk_error *error)
+static bool describe(const lk_plan *plan, lk_bench *bench, const lk_box *box,
+                     lk_example_file *example, lk_error *error)
 {
-    bool ok = true, decoded = false;
+    bool ok = true;
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = add_stored(plan->terms[i].corpus, example) ||
-             add_made(bench, plan->terms[i].corpus, &decoded, example, error);
+        ok = (!box && add_stored(plan->terms[i].corpus, example)) ||
+             add_made(bench, plan->terms[i].corpus, box, example, error);
     return ok;
 }
 
@@ -103,18 +137,19 @@ bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
                        lk_example_file *example, lk_error *error)
 {
     *example = start(g_strdup(name), item);
-    return describe(plan, NULL, example, error) ||
+    return describe(plan, NULL, NULL, example, error) ||
            lk_fail_within(error, "cannot search by %s", name);
 }
 
-static bool read_file(const lk_plan *plan, lk_bench *bench, const char *path,
+static bool read_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                       lk_example_file *example, lk_error *error)
 {
+    const char *path = clue->text;
     if (!bench->reader)
         *bench = (lk_bench){lk_reader_new(), lk_canvas_new()};
     *example = start(name_of(plan->view, path), 0);
     return (identify(plan->view, bench->reader, path, example, error) &&
-            describe(plan, bench, example, error)) ||
+            describe(plan, bench, clue->box, example, error)) ||
            lk_fail_within(error, "cannot search by %s", path);
 }
 
@@ -171,18 +206,23 @@ static bool is_indexed(lk_view *view, const char *path)
 bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                      lk_example_file *example, lk_error *error)
 {
+    if (!clue->text && !clue->vector)
+        return lk_fail(error, LK_ERROR_USAGE, "an example needs a file or a vector");
+    if (clue->box && (clue->vector || plan->terms->corpus->method->kind == LK_KIND_ROW))
+        return lk_fail(error, LK_ERROR_USAGE, "a box needs a picture, and a method that reads one");
     if (clue->vector)
         return read_vector(plan, clue, example, error);
     bool by_name =
         plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, clue->text);
     return by_name ? read_row(plan, clue->text, example, error)
-                   : read_file(plan, bench, clue->text, example, error);
+                   : read_file(plan, bench, clue, example, error);
 }
 
 void lk_example_clear(lk_example_file *example)
 {
     g_clear_pointer(&example->name, g_free);
     g_clear_pointer(&example->descriptors, g_array_unref);
+    g_clear_pointer(&example->image, lk_image_free);
 }
 
 bool lk_example_is(const lk_example_file *example, int64_t item, const lk_name *name)

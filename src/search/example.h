@@ -2,6 +2,7 @@
 #pragma once
 
 #include "feature/method.h"
+#include "media/raster.h"
 #include "media/reader.h"
 #include "search/plan.h"
 
@@ -20,6 +21,9 @@ typedef struct {
     int64_t device, inode; /* 0 if the file is away */
     bool wanted;           /* it asks for what is like it, not unlike */
     GArray *descriptors;   /* an lk_descriptor for each term of the plan */
+    lk_image *image;       /* its working image, or that of its box; NULL if there was no need */
+    lk_box frame;          /* the part of the file that `image` shows */
+    lk_size size;          /* of the whole file, if there is an `image` */
 } lk_example_file;
 
 /* Takes descriptors from the catalogue if it has the content, and otherwise makes them as indexing

@@ -2,6 +2,8 @@
 
 #include "base/choice.h"
 #include "feature/method.h"
+#include "search/gallery.h"
+#include "search/visualrank.h"
 
 enum {
     DEFAULT_LIMIT = 20,
@@ -30,6 +32,7 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
     if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
     return find_route(options->route, error) && find_reranker(options->rerank, error) &&
+           lk_visualrank_check(options->alpha, error) &&
            (!options->normalize ||
             lk_choose(lk_scaling_at, "normalization", options->normalize, error)) &&
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
@@ -185,6 +188,7 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
                       .options = *options,
                       .route = find_route(options->route, NULL),
                       .reranker = find_reranker(options->rerank, NULL),
+                      .gallery = lk_gallery_new(view),
                       .others = g_ptr_array_new_with_free_func((GDestroyNotify)lk_corpus_free)};
     if (options->normalize)
         plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
@@ -203,6 +207,7 @@ void lk_plan_free(lk_plan *plan)
     for (size_t i = 0; i < plan->count; i++)
         lk_corpus_free(plan->terms[i].corpus);
     g_ptr_array_unref(plan->others);
+    lk_gallery_free(plan->gallery);
     g_free(plan->terms);
     g_free(plan->method);
     g_free(plan->metric);

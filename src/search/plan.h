@@ -10,6 +10,7 @@ typedef struct {
     lk_search_options options; /* its strings are the caller's */
     const lk_route *route;
     const lk_reranker *reranker;
+    struct lk_gallery *gallery;
     const lk_scaling *scaling; /* or NULL */
     lk_term *terms; /* one for each method that examples are compared by, without their queries */
     size_t count;

@@ -47,6 +47,12 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
 /* Sorts the picks, drops those past the limit, and lowers the ceiling. */
 void lk_ranking_settle(lk_ranking *ranking);
 
+/* The item of a pick, by its place. */
+static inline int64_t lk_ranking_item(const lk_ranking *ranking, size_t place)
+{
+    return ranking->corpus->keys[g_array_index(ranking->picks, lk_pick, place).row].item;
+}
+
 /* Gives the first `count` picks of a settled ranking these scores, higher being better, and sorts
  * them. Equal scores keep their order, and the other picks follow in theirs. */
 void lk_ranking_rescore(lk_ranking *ranking, const float *scores, size_t count);

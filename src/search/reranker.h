@@ -16,6 +16,8 @@ typedef struct {
 /* clang-format off */
 #define LK_EACH_RERANKER(X) \
     X(none) \
+    X(geometry) \
+    X(visualrank) \
     /* end of the list */
 /* clang-format on */
 

@@ -7,6 +7,7 @@
 enum {
     QUERIES_A_THREAD = 64, /* in one round */
     HITS_A_ROUND = 1 << 20,
+    SHORTLIST_FOR_A_BOX = 300,
 };
 
 static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_query *query,
@@ -27,12 +28,38 @@ static lk_view *open_view(const lk_index *index, const lk_search_options *option
     return db ? lk_view_new(db, options, index->threads) : NULL;
 }
 
+static bool has_box(const lk_query *queries, size_t count)
+{
+    for (size_t q = 0; queries && q < count; q++)
+        for (size_t n = 0; n < queries[q].clue_count; n++)
+            if (queries[q].clues[n].box)
+                return true;
+    return false;
+}
+
+/* A part looks little like the picture it is in, so by default keypoints find it, and a longer
+ * shortlist is verified. */
+static lk_plan *plan_for(lk_view *view, const lk_query *queries, size_t count,
+                         lk_search_options options, lk_error *error)
+{
+    if (!has_box(queries, count))
+        return lk_plan_new(view, &options, error);
+    bool open = !options.method && !options.metric && !options.route && !options.normalize;
+    if (open && lk_methods_named(view->methods, "keypoints"))
+        options.method = "keypoints";
+    if (!options.rerank)
+        options.rerank = lk_reranker_geometry.choice.name;
+    if (!options.shortlist && !g_ascii_strcasecmp(options.rerank, lk_reranker_geometry.choice.name))
+        options.shortlist = SHORTLIST_FOR_A_BOX;
+    return lk_plan_new(view, &options, error);
+}
+
 lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,
                       lk_error *error)
 {
     lk_search_options given = options ? *options : (lk_search_options){0};
     g_autoptr(lk_view) view = open_view(index, &given, error);
-    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &given, error) : NULL;
+    g_autoptr(lk_plan) plan = view ? plan_for(view, query, 1, given, error) : NULL;
     g_auto(lk_bench) bench = {0};
     return plan ? answer_query(plan, &bench, query, index->threads, error) : NULL;
 }
@@ -79,7 +106,7 @@ bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
 {
     lk_search_options given = options ? *options : (lk_search_options){0};
     g_autoptr(lk_view) view = open_view(index, &given, error);
-    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &given, error) : NULL;
+    g_autoptr(lk_plan) plan = view ? plan_for(view, queries, count, given, error) : NULL;
     if (!plan)
         return false;
 

@@ -149,6 +149,15 @@ int64_t lk_file_item(lk_db *db, const char *name)
     return item;
 }
 
+bool lk_file_still_holds(lk_db *db, int64_t item, const struct stat *status)
+{
+    return lk_run(db,
+                  "SELECT 1 FROM file WHERE item = ? AND state = 0 AND inode = ? AND size = ?"
+                  " AND ctime AND ctime = ? * 1000000000 + ?",
+                  lk_int(item), lk_int((int64_t)status->st_ino), lk_int(status->st_size),
+                  lk_int(status->st_ctim.tv_sec), lk_int(status->st_ctim.tv_nsec));
+}
+
 bool lk_files_known(lk_db *db, const char *path)
 {
     return sum_partings(db, "SELECT 1 FROM file WHERE " AT_OR_BELOW " LIMIT 1", path) ||

@@ -3,6 +3,8 @@
 
 #include "store/db.h"
 
+#include <sys/stat.h>
+
 /* The numbers are stored, and SQL relies on the first two being the ones that searches show. */
 typedef enum {
     LK_FILE_PRESENT = 0,
@@ -57,6 +59,9 @@ int64_t lk_file_find_origin(lk_db *db, const lk_file *file);
 
 /* The item of the shown file with this absolute name, or 0. */
 int64_t lk_file_item(lk_db *db, const char *name);
+
+/* Whether the file with this status held `item` at the last update, and has not changed since. */
+bool lk_file_still_holds(lk_db *db, int64_t item, const struct stat *status);
 
 /* Forgets the missing files at or below `path` in a folder. */
 void lk_files_prune(lk_db *db, int64_t folder, const char *path);

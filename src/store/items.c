@@ -31,6 +31,19 @@ int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview)
     return id;
 }
 
+GBytes *lk_item_preview(lk_db *db, int64_t item, lk_size *size)
+{
+    g_autoptr(lk_cursor) row = lk_select(
+        db, "SELECT jpeg, width, height FROM preview JOIN item ON id = item WHERE item = ?",
+        lk_int(item));
+    if (!lk_next(row))
+        return NULL;
+    *size = (lk_size){(int)lk_int_at(row, 1), (int)lk_int_at(row, 2)};
+    size_t length;
+    const void *jpeg = lk_blob_at(row, 0, &length);
+    return g_bytes_new(jpeg, length);
+}
+
 size_t lk_items_sweep(lk_db *db)
 {
     lk_run(db, "DELETE FROM item WHERE names = 0"
@@ -53,13 +66,10 @@ lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_er
     g_autoptr(lk_db) db = lk_index_follow(index, error);
     if (!db)
         return NULL;
-    g_autoptr(lk_cursor) row =
-        lk_select(db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
-    if (lk_next(row)) {
-        size_t size;
-        const void *jpeg = lk_blob_at(row, 0, &size);
-        return lk_preview_decode(jpeg, size, width, height, error);
-    }
+    g_autoptr(GBytes) jpeg = lk_item_preview(db, item, &(lk_size){0});
+    if (jpeg)
+        return lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg), width,
+                                 height, error);
     if (lk_db_ok(db, error))
         lk_set_error(error, LK_ERROR_NOT_FOUND, "item %" G_GINT64_FORMAT " has no preview", item);
     return NULL;

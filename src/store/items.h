@@ -1,6 +1,7 @@
 /* An item is one content, however many files hold it. */
 #pragma once
 
+#include "media/raster.h"
 #include "store/db.h"
 
 typedef struct {
@@ -18,6 +19,9 @@ size_t lk_items_bound(lk_db *db);
 
 /* Adds the item, or replaces its facts and preview, and returns its id. */
 int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview);
+
+/* A copy of the item's preview, and the size of the original; NULL if it has none. */
+GBytes *lk_item_preview(lk_db *db, int64_t item, lk_size *size);
 
 /* Deletes the items that no file refers to, with all that was derived from them, and counts them.
  * Runs inside a transaction. */

@@ -1,0 +1,108 @@
+#include "search/gallery.h"
+
+#include "feature/landmarks.h"
+#include "media/preview.h"
+#include "store/items.h"
+
+enum {
+    KEPT = 2048, /* about 150 MB */
+};
+
+struct lk_gallery {
+    lk_view *view; /* whose lock guards the two below */
+    GHashTable *kept;
+    GQueue arrivals;    /* their items, the oldest first */
+    GAsyncQueue *desks; /* that no thread is using */
+};
+
+lk_gallery *lk_gallery_new(lk_view *view)
+{
+    lk_gallery *gallery = g_new0(lk_gallery, 1);
+    gallery->view = view;
+    gallery->kept = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lk_landmarks_unref);
+    gallery->desks = g_async_queue_new_full((GDestroyNotify)lk_desk_free);
+    return gallery;
+}
+
+void lk_gallery_free(lk_gallery *gallery)
+{
+    if (!gallery)
+        return;
+    g_async_queue_unref(gallery->desks);
+    g_queue_clear(&gallery->arrivals);
+    g_hash_table_unref(gallery->kept);
+    g_free(gallery);
+}
+
+static lk_landmarks *derive(lk_gallery *gallery, GBytes *preview, lk_box frame)
+{
+    if (!preview)
+        return lk_landmarks_new(0);
+    g_autoptr(lk_image) image =
+        lk_preview_decode(g_bytes_get_data(preview, NULL), g_bytes_get_size(preview),
+                          LK_WORKING_SIDE, LK_WORKING_SIDE, NULL);
+    if (!image) {
+        LK_HOLD(gallery->view);
+        lk_db_damaged(gallery->view->db, "a preview cannot be decoded");
+        return lk_landmarks_new(0);
+    }
+    lk_desk *desk = g_async_queue_try_pop(gallery->desks);
+    desk = desk ? desk : lk_desk_new();
+    lk_landmarks *landmarks = lk_landmarks_of(desk, image, frame);
+    g_async_queue_push(gallery->desks, desk);
+    return landmarks;
+}
+
+static lk_landmarks *recall(lk_gallery *gallery, int64_t item)
+{
+    LK_HOLD(gallery->view);
+    lk_landmarks *landmarks = g_hash_table_lookup(gallery->kept, GSIZE_TO_POINTER(item));
+    return landmarks ? lk_landmarks_ref(landmarks) : NULL;
+}
+
+static void keep(lk_gallery *gallery, int64_t item, lk_landmarks *landmarks)
+{
+    LK_HOLD(gallery->view);
+    if (g_hash_table_insert(gallery->kept, GSIZE_TO_POINTER(item), lk_landmarks_ref(landmarks)))
+        g_queue_push_tail(&gallery->arrivals, GSIZE_TO_POINTER(item));
+    if (gallery->arrivals.length > KEPT)
+        g_hash_table_remove(gallery->kept, g_queue_pop_head(&gallery->arrivals));
+}
+
+static GBytes *fetch(lk_view *view, int64_t item, lk_size *size)
+{
+    LK_HOLD(view);
+    return lk_item_preview(view->db, item, size);
+}
+
+lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item)
+{
+    lk_landmarks *landmarks = recall(gallery, item);
+    if (landmarks)
+        return landmarks;
+    lk_size size = {0};
+    g_autoptr(GBytes) preview = fetch(gallery->view, item, &size);
+    landmarks = derive(gallery, preview, (lk_box){0, 0, size.width, size.height});
+    keep(gallery, item, landmarks);
+    return landmarks;
+}
+
+lk_landmarks *lk_gallery_guest(lk_gallery *gallery, const lk_image *image, lk_box frame)
+{
+    g_autoptr(GBytes) preview = lk_preview_encode(image, NULL);
+    return derive(gallery, preview, frame);
+}
+
+lk_landmarks *lk_gallery_example(lk_gallery *gallery, const lk_example_file *example,
+                                 lk_error *error)
+{
+    g_autoptr(lk_landmarks) landmarks =
+        example->image ? lk_gallery_guest(gallery, example->image, example->frame)
+                       : lk_gallery_item(gallery, example->item);
+    if (landmarks->frame.width)
+        return g_steal_pointer(&landmarks);
+    if (lk_view_ok(gallery->view, error))
+        lk_set_error(error, LK_ERROR_USAGE, "geometry compares pictures, and %s is none",
+                     *example->name ? example->name : "a vector");
+    return NULL;
+}
