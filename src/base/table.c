@@ -198,7 +198,8 @@ bool lk_table_blame(const lk_table *table, lk_error *error)
 
 void lk_append_field(GString *out, const char *text, bool always_quote)
 {
-    bool quote = always_quote || strpbrk(text, SEPARATORS "\"\r\n") || strchr("#\xEF", *text);
+    bool odd_start = strchr("#\xEF\xFE\xFF", *text); /* as of a comment or a byte order mark */
+    bool quote = always_quote || odd_start || strpbrk(text, SEPARATORS "\"\r\n");
     if (!quote) {
         g_string_append(out, text);
         return;

@@ -83,8 +83,13 @@ void lk_method_drop(lk_db *db, const char *name)
 {
     int64_t id =
         lk_run(db, "DELETE FROM method WHERE name = ? COLLATE NOCASE RETURNING id", lk_text(name));
-    if (id)
-        lk_db_script(db, on_table(id, "DROP TABLE @").text);
+    if (!id)
+        return;
+    /* To zero the table's pages, SQLite would first copy them all into memory. */
+    g_autofree char *restore =
+        g_strdup_printf("PRAGMA secure_delete = %d", lk_run(db, "PRAGMA secure_delete") != 0);
+    lk_db_script(db, on_table(id, "PRAGMA secure_delete = FAST; DROP TABLE @").text);
+    lk_db_script(db, restore);
 }
 
 int64_t lk_method_create(lk_db *db, const lk_stored_method *method)

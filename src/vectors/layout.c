@@ -28,10 +28,25 @@ static bool is_fraction(const char *text)
     return strpbrk(text, ".,-+") && is_number(text);
 }
 
-bool lk_name_is_fraction(const char *name)
+/* Whether a header would call the column of names this. */
+static bool titles_names(const char *text)
+{
+    static const char *const words[] = {"name", "id",       "image", "file",
+                                        "path", "filename", "index", NULL};
+    g_autofree char *word = g_ascii_strdown(text, -1);
+    return g_strv_contains(words, word);
+}
+
+bool lk_name_needs_quotes(const char *name)
 {
     g_autofree char *padded = g_malloc0(strlen(name) + 1 + LK_LINE_PADDING);
-    return is_fraction(strcpy(padded, name));
+    return is_fraction(strcpy(padded, name)) || titles_names(name);
+}
+
+/* Quotes around the first field and not around the values mark it as a name, whatever it says. */
+static bool has_quoted_name(lk_fields row)
+{
+    return row.at[0].quoted && !row.at[row.count - 1].quoted;
 }
 
 size_t lk_count_values(lk_fields row)
@@ -64,16 +79,13 @@ static size_t usual_count(lk_table *table)
 /* A header such as pandas writes: a word for the names, or nothing, then 0 1 2 ... or 1 2 3 ... */
 static bool numbers_columns(lk_fields row)
 {
-    static const char *const words[] = {"",     "name",     "id",    "image", "file",
-                                        "path", "filename", "index", NULL};
-    g_autofree char *word = g_ascii_strdown(row.at[0].text, -1);
     size_t skipped = row.count > 1 && g_str_equal(row.at[1].text, "0");
     for (size_t n = 1; n < row.count; n++) {
         guint64 number = n - skipped;
         if (!g_ascii_string_to_unsigned(row.at[n].text, 10, number, number, NULL, NULL))
             return false;
     }
-    return g_strv_contains(words, word);
+    return !*row.at[0].text || (titles_names(row.at[0].text) && !has_quoted_name(row));
 }
 
 /* A first row that is merely ragged, or has a bad value, must not pass for a heading. */
@@ -102,8 +114,7 @@ lk_layout lk_guess_layout(lk_table *table)
     bool any_word = false, any_fraction = false;
     size_t points = 0, commas = 0;
     for (size_t n = layout.headings; (row = lk_table_peek(table, n)).count; n++) {
-        any_word |=
-            !is_number(row.at[0].text) || (row.at[0].quoted && !row.at[row.count - 1].quoted);
+        any_word |= !is_number(row.at[0].text) || has_quoted_name(row);
         any_fraction |= is_fraction(row.at[0].text);
         for (size_t i = row.count - lk_count_values(row); i < row.count; i++) {
             points += strchr(row.at[i].text, '.') != NULL;

@@ -19,5 +19,5 @@ lk_layout lk_guess_layout(lk_table *table);
  * header. */
 bool lk_parse_value(const char *text, char mark, float *value);
 
-/* Whether `name`, first in a row and without quotes, could be taken for a value. */
-bool lk_name_is_fraction(const char *name);
+/* Whether `name`, first in a row and without quotes, could be taken for a value or a header. */
+bool lk_name_needs_quotes(const char *name);

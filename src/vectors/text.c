@@ -93,7 +93,7 @@ static lk_read next_text(void *state, lk_vector_row *row, lk_error *error)
 static void append_row(GString *out, char separator, const char *name, const float *values,
                        size_t width)
 {
-    lk_append_field(out, name, lk_name_is_fraction(name));
+    lk_append_field(out, name, lk_name_needs_quotes(name));
     for (size_t i = 0; i < width; i++)
         lk_append_number(g_string_append_c(out, separator), values[i]);
     g_string_append_c(out, '\n');

@@ -115,6 +115,14 @@ def test_export_then_import_loses_nothing(likeness, tmp_path, suffix):
     assert likeness.info()["items"] == len(names)
 
 
+@pytest.mark.parametrize("name", [b"id", b"\xff\xfe", b"\xef\xbb\xbfa", b"#", b"-1"])
+def test_a_first_row_is_exported_so_as_not_to_pass_for_a_header(likeness, tmp_path, name):
+    take(likeness, b'"%s" 0 1 2\n7 3 4 5\n' % name)
+    likeness.run("export", "-m", "v", "-o", tmp_path / "w.txt")
+    (hit,) = likeness.search("--features", tmp_path / "w.txt", "7")
+    assert (bytes(path_of(hit)), hit["distance"]) == (name, 9)
+
+
 def test_fvecs_are_as_others_write_them(likeness, tmp_path):
     written = b"".join(struct.pack("<i3f", 3, *row) for row in VALUES)
     take(likeness, written, name="v.fvecs")

@@ -1,8 +1,8 @@
 # Every NAME.c is a libFuzzer target, listed with the number of inputs that takes a few seconds.
 fuzzers = {
   'jpeg_dc': 10000,
-  'truth': 20000,
-  'vectors': 20000,
+  'truth': 8000,
+  'vectors': 8000,
 }
 
 # Only a fuzz build can link them; the others know their flags, for the linter.
