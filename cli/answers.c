@@ -10,6 +10,25 @@
 
 #include <math.h>
 
+enum {
+    MATCHES_SHOWN = 6
+};
+
+static void add_matches(lk_json *json, const lk_hit *hit)
+{
+    lk_json_open(json, "matches", '[');
+    for (const lk_word_match *m = hit->matches; m < hit->matches + hit->match_count; m++) {
+        lk_json_open(json, NULL, '{');
+        lk_json_text(json, "words", m->words);
+        lk_json_text(json, "source", m->source);
+        lk_json_text(json, "context", m->context);
+        if (m->file)
+            lk_json_name(json, "file", m->file);
+        lk_json_close(json, '}');
+    }
+    lk_json_close(json, ']');
+}
+
 static void add_box(lk_json *json, lk_box box)
 {
     lk_json_open(json, "box", '[');
@@ -33,6 +52,8 @@ static void add_hit(lk_json *json, const lk_hit *hit)
     }
     if (hit->offline)
         lk_json_bool(json, "offline", true);
+    if (hit->match_count)
+        add_matches(json, hit);
     lk_json_close(json, '}');
 }
 
@@ -76,6 +97,21 @@ static char *remarks_on(const lk_hit *hit)
                        : g_strdup(offline);
 }
 
+/* As in "  title: red, bus; folder: London". */
+static char *matches_of(const lk_hit *hit)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t n = 0; n < MIN(hit->match_count, MATCHES_SHOWN); n++) {
+        const lk_word_match *m = &hit->matches[n];
+        if (n && g_str_equal(m->source, m[-1].source))
+            g_string_append_printf(text, ", %s", m->words);
+        else
+            g_string_append_printf(text, "%s%s: %s", n ? "; " : "  ", m->source, m->words);
+    }
+    return g_string_free(g_string_append(text, hit->match_count > MATCHES_SHOWN ? ", ..." : ""),
+                         FALSE);
+}
+
 static void print_table(const lk_answer_printer *printer, const lk_results *results)
 {
     if (printer->batch) {
@@ -92,8 +128,8 @@ static void print_table(const lk_answer_printer *printer, const lk_results *resu
         const lk_hit *hit = &results->hits[n];
         lk_columns_add(table, "%zu", n + 1);
         lk_columns_add(table, "%.4f", by_score ? hit->score : hit->distance);
-        g_autofree char *remarks = remarks_on(hit);
-        lk_columns_add(table, "%s%s", hit->name, remarks);
+        g_autofree char *remarks = remarks_on(hit), *matches = matches_of(hit);
+        lk_columns_add(table, "%s%s%s", hit->name, remarks, matches);
     }
     lk_columns_print(table);
     if (printer->graphics)
@@ -116,7 +152,7 @@ void lk_print_answer(lk_answer_printer *printer, const lk_results *results)
 {
     print_any(printer, results, NULL);
     if (!results->count && !lk_common.json)
-        lk_remark("no match for %s", results->query);
+        lk_remark("no match for %s", *results->query ? results->query : "these filters");
 }
 
 void lk_print_no_answer(lk_answer_printer *printer, const char *query, const lk_error *failure)

@@ -18,6 +18,7 @@ static const source operand = {"search", NULL, LK_CLUE_EXAMPLE, true, 1};
 
 /* Without examples to outweigh it, --not would find mere opposites of its file. */
 static const source options[] = {
+    {"--text", &lk_clues_given.words, LK_CLUE_TEXT, false, 1},
     {"--not", &lk_clues_given.unlike, LK_CLUE_EXAMPLE, true, -0.5},
 };
 

@@ -5,6 +5,7 @@
 
 /* Each is NULL unless its option was given. */
 typedef struct {
+    GPtrArray *words;
     GPtrArray *unlike;
     const char *box;
 } lk_clue_settings;
@@ -15,6 +16,8 @@ extern lk_clue_settings lk_clues_given;
 #define LK_CLUE_OPTIONS \
     {"box", 0, "X,Y,W,H", "only this part of the first FILE, in pixels", \
      .text = &lk_clues_given.box}, \
+    {"text", 0, "WORDS", "described by these words; a \"phrase\" must match, a -word must not", \
+     .list = &lk_clues_given.words}, \
     {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
 /* clang-format on */
 

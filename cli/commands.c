@@ -13,6 +13,7 @@
     X(eval)             \
     X(import)           \
     X(export)           \
+    X(tag)              \
     X(remove)           \
     X(info)             \
     X(check)

@@ -124,3 +124,15 @@ void lk_json_open_named(lk_json *json, const char *name)
     append_string(json, NULL, name);
     g_string_append(json, ":{");
 }
+
+void lk_json_notes(lk_json *json, const char *key, const lk_notes *list)
+{
+    lk_json_open(json, key, '[');
+    for (size_t n = 0; n < list->count; n++) {
+        lk_json_open(json, NULL, '{');
+        lk_json_name(json, "name", list->notes[n].name);
+        lk_json_text(json, "reason", list->notes[n].reason);
+        lk_json_close(json, '}');
+    }
+    lk_json_close(json, ']');
+}

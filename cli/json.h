@@ -3,6 +3,8 @@
  * `key` is a plain ASCII member name, or NULL for an element of an array. */
 #pragma once
 
+#include "likeness.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -29,3 +31,6 @@ void lk_json_number(lk_json *json, const char *key, double value);
 /* Bytes that are not UTF-8 become U+FFFD. lk_json_name then adds the exact ones as KEY_base64. */
 void lk_json_text(lk_json *json, const char *key, const char *text);
 void lk_json_name(lk_json *json, const char *key, const char *name);
+
+/* An array of objects with a name and a reason. */
+void lk_json_notes(lk_json *json, const char *key, const lk_notes *list);

@@ -60,6 +60,7 @@ typedef enum {
     LK_ROUTES,
     LK_RERANKERS,
     LK_NORMALIZATIONS,
+    LK_KINDS,
 } lk_topic;
 
 typedef struct {
@@ -143,6 +144,8 @@ typedef enum {
     /* `text` is a file, indexed or not, or an imported row's name. It is left out of the results.
      */
     LK_CLUE_EXAMPLE,
+    /* `text` is words, any of which may match. A "quoted phrase" must, and a -word must not. */
+    LK_CLUE_TEXT,
 } lk_clue_kind;
 
 /* In the pixels of a picture's file, upright, from its top left corner. */
@@ -161,7 +164,8 @@ typedef struct {
     const lk_box *box;
 } lk_clue;
 
-/* All the clues are fused into one ranking. */
+/* All the clues are fused into one ranking. With none, the filters alone list files, newest first.
+ */
 typedef struct {
     const char *example; /* short for a first clue that is an example */
     const lk_clue *clues;
@@ -185,7 +189,23 @@ typedef struct {
     double within;
     /* For the route "shell": see lk_cluster_info. Default: as tuned. */
     const double *c_same, *c_diff, *reach;
+
+    /* Filters. Like `folder`, they apply before ranking. */
+    const char *const *categories; /* in all of these: each a folder's name, a keyword or a tag */
+    /* "2019", "2019-07", "2019-07-04" or "2019-07-04T09:30", on the camera's clock. A date stands
+     * for its first moment, which `after` includes and `before` does not. */
+    const char *after, *before;
+    const char *kind;
+    const char *camera; /* words from its make and model, in order */
+    int rating;         /* at least this many stars */
 } lk_search_options;
+
+typedef struct {
+    const char *words;   /* as they stand there */
+    const char *source;  /* "keyword", "file name", "alt text", ... */
+    const char *context; /* the words among those around them */
+    const char *file;    /* the page or sidecar that holds them, or NULL */
+} lk_word_match;
 
 typedef struct {
     const char *name; /* a file's absolute path, or an imported row's name */
@@ -195,6 +215,9 @@ typedef struct {
     bool offline;     /* on a drive that was away at the last update */
     size_t points;    /* keypoints that "geometry" has verified, or 0 */
     lk_box box;       /* if there are any: where the example, or its box, lies in this picture */
+
+    const lk_word_match *matches; /* of the query's words */
+    size_t match_count;
 } lk_hit;
 
 typedef struct {
@@ -241,6 +264,106 @@ typedef struct {
 /* The keypoints that "geometry" verifies between an example and an item, found by any search. */
 lk_matches *lk_find_matches(lk_index *index, const lk_clue *example, int64_t item, lk_error *error);
 void lk_matches_free(lk_matches *matches);
+
+/* Browsing. Dates are as in "2019-07-04T09:30:00", and all text but paths is UTF-8. */
+
+typedef struct {
+    int64_t item;
+    const char *name; /* the first of its files that pass the filters */
+    size_t files;     /* how many do */
+    bool offline;
+    const char *date;
+    int width, height;
+} lk_listed_item;
+
+typedef struct {
+    const lk_listed_item *items;
+    size_t count;
+    size_t total; /* on all pages */
+} lk_listed;
+
+/* One page of the items that pass the options' filters, newest first: as many as their limit, after
+ * the first `skip`. Items of one date keep one order from call to call. */
+lk_listed *lk_list(lk_index *index, const lk_search_options *options, size_t skip, lk_error *error);
+void lk_listed_free(lk_listed *page);
+
+typedef struct {
+    const char *source, *text, *file; /* as in lk_word_match */
+    size_t users;                     /* how many gave it, if its source is "tag" */
+} lk_label;
+
+typedef struct {
+    const char *const *names;
+    const char *format;
+    int width, height;
+    uint64_t bytes;
+    const char *date;       /* NULL if no file shows the item */
+    bool taken;             /* the date is from its metadata, and not the time it was modified */
+    const char *camera;     /* or NULL */
+    int rating;             /* up to 5; 0 for none, -1 for rejected */
+    const lk_label *labels; /* all the words that it can be found by */
+    size_t label_count;
+} lk_details;
+
+lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error);
+void lk_details_free(lk_details *details);
+
+typedef struct {
+    const char *name;
+    size_t items;
+    bool folder, keyword, tag; /* what it is, for at least one of them */
+} lk_category;
+
+typedef struct {
+    const lk_category *categories; /* the largest first, ties by name */
+    size_t count;
+} lk_categories;
+
+lk_categories *lk_get_categories(lk_index *index, lk_error *error);
+void lk_categories_free(lk_categories *categories);
+
+/* Tags. They belong to items, so copies share them. A change is made whole or not at all. */
+
+typedef struct {
+    const char *tag;
+    const char *user; /* default: the login name; when removing, everyone */
+    bool remove;
+    const char *const *paths; /* of indexed files; either this or `items` may be NULL */
+    const int64_t *items;
+    size_t item_count;
+} lk_tag_change;
+
+/* Counts in `changed`, which may be NULL, the items that were not so already. */
+bool lk_change_tag(lk_index *index, const lk_tag_change *change, size_t *changed, lk_error *error);
+
+typedef struct {
+    int64_t item;
+    const char *name, *tag, *user;
+    const char *hash; /* of the file's bytes, in hexadecimal */
+    bool missing;     /* the file is gone, and the tag waits to be pruned */
+} lk_tag;
+
+typedef struct {
+    const lk_tag *tags; /* file by file */
+    size_t count;
+} lk_tags;
+
+/* The tags of `paths`, or all if there are none. */
+lk_tags *lk_get_tags(lk_index *index, const char *const *paths, lk_error *error);
+void lk_tags_free(lk_tags *tags);
+
+typedef struct {
+    size_t added, known;
+    lk_notes skipped; /* names that stand for no indexed file, or for several */
+} lk_tag_report;
+
+/* Adds the rows of a "name, tag, user" table. `user` is for rows that name none, and may be NULL.
+ */
+lk_tag_report *lk_import_tags(lk_index *index, const char *file, const char *user, lk_error *error);
+void lk_tag_report_free(lk_tag_report *report);
+
+/* Writes every tag as CSV that lk_import_tags reads back. `rows` may be NULL. */
+bool lk_export_tags(lk_index *index, const char *file, size_t *rows, lk_error *error);
 
 /* Vectors made elsewhere
  *

@@ -8,7 +8,7 @@ from pathlib import PurePath
 # From the ground up. A folder includes its own headers and those of lower floors.
 FLOORS = [
     ["base"],
-    ["kernel"],
+    ["kernel", "text"],
     ["cluster", "media", "metric", "model", "vectors"],
     ["store", "feature"],
     ["ingest", "search"],

@@ -3,6 +3,7 @@ sources = []
 libraries = [glib, maths, xxhash]
 folders = [
   'base',
+  'text',
   'cluster',
   'metric',
   'media',

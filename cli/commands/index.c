@@ -29,18 +29,6 @@ static const lk_example examples[] = {
     {0},
 };
 
-static void add_notes(lk_json *json, const char *key, const lk_notes *list)
-{
-    lk_json_open(json, key, '[');
-    for (size_t n = 0; n < list->count; n++) {
-        lk_json_open(json, NULL, '{');
-        lk_json_name(json, "name", list->notes[n].name);
-        lk_json_text(json, "reason", list->notes[n].reason);
-        lk_json_close(json, '}');
-    }
-    lk_json_close(json, ']');
-}
-
 static void print_json(const lk_update_report *report)
 {
     lk_json *json = lk_json_start();
@@ -52,9 +40,9 @@ static void print_json(const lk_update_report *report)
     lk_json_count(json, "decoded", report->decoded);
     lk_json_count(json, "ignored", report->ignored);
     lk_json_count(json, "pruned", report->pruned);
-    add_notes(json, "skipped", &report->skipped);
-    add_notes(json, "warnings", &report->warnings);
-    add_notes(json, "offline", &report->offline);
+    lk_json_notes(json, "skipped", &report->skipped);
+    lk_json_notes(json, "warnings", &report->warnings);
+    lk_json_notes(json, "offline", &report->offline);
     lk_json_finish(json);
 }
 

@@ -1,7 +1,16 @@
+#include "categories.h"
 #include "command.h"
 #include "json.h"
 #include "output.h"
 #include "terminal/columns.h"
+
+static bool categories;
+
+static const lk_option options[] = {
+    {"categories", 0, NULL, "list the folder names, keywords and tags instead, with their counts",
+     .flag = &categories},
+    {0},
+};
 
 static const lk_example examples[] = {
     {"likeness info", "what is indexed, and where the index is"},
@@ -172,6 +181,8 @@ static void print_clusterings(const lk_info *info)
 
 static bool run(const lk_invocation *call, lk_error *error)
 {
+    if (categories)
+        return lk_print_categories(call->index, error);
     lk_info *info = lk_get_info(call->index, error);
     if (!info)
         return false;
@@ -193,6 +204,7 @@ const lk_command lk_info_command = {
     .description = "Shows where the index is, how large it is, and which folders and methods it "
                    "holds. Files with the same bytes count as one image. After a search with "
                    "--via cluster or shell, it also shows that method's clusters.",
+    .options = options,
     .examples = examples,
     .run = run,
 };

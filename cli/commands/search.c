@@ -3,6 +3,7 @@
 #include "clues.h"
 #include "command.h"
 #include "feature_files.h"
+#include "filter_options.h"
 #include "name_list.h"
 #include "output.h"
 #include "shell_options.h"
@@ -26,6 +27,7 @@ static const lk_option options[] = {
      .number = &settings.search.within},
     {"in", 0, "DIR", "only files in this folder, which is indexed first if it is new",
      .text = &settings.search.folder},
+    LK_FILTER_OPTIONS,
     {"queries", 0, "LIST", "search for each file in LIST, a path a line; - is standard input",
      .text = &settings.queries},
     {"vectors", 0, "FILE", "search for each row of a file of vectors", .text = &settings.vectors},
@@ -53,6 +55,8 @@ static const lk_example examples[] = {
     {"likeness search beach.jpg --in ~/Pictures", "the same in one folder, indexed if need be"},
     {"likeness search a.jpg^2 b.jpg --not c.jpg", "like a, a little like b, and unlike c"},
     {"likeness search street.jpg --box 120,80,300,200", "where else this part of it appears"},
+    {"likeness search --text 'red bus' --after 2019",
+     "by words in captions, names, pages and tags"},
     {"likeness search brick.jpg --method gabor -k 5", "the five nearest in texture"},
     {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
     {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
@@ -188,10 +192,12 @@ static bool run(const lk_invocation *call, lk_error *error)
     settings.clues = clues;
     if ((settings.queries && call->count) || (settings.vectors && (settings.queries || clues->len)))
         return lk_refuse(error, "search takes a FILE or --queries or --vectors, not both");
-    if (!clues->len && !settings.queries && !settings.vectors)
+    bool filtered = lk_take_filter_options(&settings.search);
+    if (!clues->len && !filtered && !settings.queries && !settings.vectors)
         return lk_refuse(error, "search needs a clue, as in 'likeness search photo.jpg'");
-    if (settings.features && settings.search.folder)
-        return lk_refuse(error, "--in searches the index, so it cannot go with --features");
+    if (settings.features && filtered)
+        return lk_refuse(
+            error, "--in and other filters search the index, so they cannot go with --features");
     if (settings.features && settings.features->len > 1 && !settings.search.method)
         return lk_refuse(error,
                          "say how to use several feature files, as in --method color+texture");
@@ -208,7 +214,7 @@ const lk_command lk_search_command = {
     .description = "Lists the indexed images that best fit all the clues. A FILE is an example: it "
                    "need not be in the index, and is left out of its own results. Any clue may "
                    "end in a weight, as in beach.jpg^2. A terminal gets a table and "
-                   "thumbnails; a pipe gets one path a line.",
+                   "thumbnails; a pipe gets one path a line. Filters alone list, newest first.",
     .options = options,
     .examples = examples,
     .run = run,

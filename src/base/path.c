@@ -48,5 +48,6 @@ const char *lk_path_below(const char *path, const char *folder)
 char *lk_path_stem(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? g_strndup(path, dot - path) : g_strdup(path);
+    bool extended = dot && dot > path && dot[-1] != '/' && !strchr(dot, '/');
+    return extended ? g_strndup(path, (size_t)(dot - path)) : g_strdup(path);
 }

@@ -7,6 +7,7 @@
 #include "ingest/record.h"
 #include "media/preview.h"
 #include "media/reader.h"
+#include "store/cards.h"
 
 enum {
     BATCH_FILES = 256,
@@ -106,6 +107,7 @@ static bool examine(intake *in, worker *w, lk_finding *finding, lk_error *error)
     finding->item.width = picture.width;
     finding->item.height = picture.height;
     finding->reason = g_strdup(picture.warning);
+    finding->labels = lk_reader_labels(w->reader);
     lk_canvas_set(w->canvas, picture.image);
     finding->descriptors = describe(in, w->canvas, finding);
     return true;
@@ -134,6 +136,7 @@ static bool commit(intake *in, const GArray *batch)
     lk_db_begin(in->survey->db);
     for (guint i = 0; i < batch->len; i++)
         lk_record(in->survey, g_array_index(batch, lk_outcome, i));
+    lk_cards_refresh(in->survey->db);
     return lk_db_commit(in->survey->db, NULL);
 }
 

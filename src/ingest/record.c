@@ -1,11 +1,14 @@
 #include "ingest/record.h"
 
 #include "media/reader.h"
+#include "store/dossier.h"
+#include "store/succession.h"
 
 static void drop_results(lk_finding *finding)
 {
     g_clear_pointer(&finding->preview, g_bytes_unref);
     g_clear_pointer(&finding->descriptors, g_ptr_array_unref);
+    g_clear_pointer(&finding->labels, lk_labels_free);
 }
 
 void lk_finding_free(lk_finding *finding)
@@ -17,7 +20,11 @@ void lk_finding_free(lk_finding *finding)
 
 static void store_results(const lk_survey *s, lk_finding *finding)
 {
+    bool known = finding->id != 0;
     finding->id = lk_item_save(s->db, &finding->item, finding->preview);
+    lk_labels_save(s->db, finding->id, finding->labels);
+    if (!known)
+        lk_item_succeed_missing(s->db, finding->id);
     for (guint i = 0; i < finding->descriptors->len; i++) {
         GBytes *bytes = finding->descriptors->pdata[i];
         if (bytes)
@@ -44,6 +51,8 @@ static void record_success(const lk_survey *s, lk_outcome outcome)
         note(s, LK_NOTE_WARNING, outcome);
     lk_file file = lk_job_file(job, LK_FILE_PRESENT, outcome.finding->id);
     int64_t origin = job->item == file.item ? 0 : lk_file_find_origin(s->db, &file);
+    if (job->item && job->item != file.item)
+        lk_item_succeed(s->db, job->item, file.item);
     lk_file_save(s->db, &file);
     lk_job_account(s->db, s->ledger, job, file.item, origin);
 }

@@ -3,6 +3,7 @@
 
 #include "ingest/survey.h"
 #include "store/items.h"
+#include "text/labels.h"
 
 /* What became of one content, which many files may hold. */
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     int64_t id;             /* 0 until the catalogue has the item */
     GBytes *preview;        /* NULL if it was not decoded, or once it is stored */
     GPtrArray *descriptors; /* GBytes for each ingredient; NULL for one that the item has */
+    lk_labels *labels;      /* there when the preview is */
     lk_status status;
     char *reason; /* for the status; with LK_OK, a warning or NULL */
     bool ready;   /* its reader is done with it */

@@ -1,5 +1,6 @@
 /* lk_remove and lk_covers: what the index knows of a path. */
 #include "ingest/walk.h"
+#include "store/cards.h"
 #include "store/index.h"
 #include "store/items.h"
 
@@ -24,6 +25,7 @@ bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_er
     for (guint i = 0; i < names->len; i++)
         count += lk_files_remove(db, names->pdata[i]);
     lk_items_sweep(db);
+    lk_cards_refresh(db);
     if (removed)
         *removed = count;
     return lk_db_commit(db, error);

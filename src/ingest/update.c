@@ -1,7 +1,9 @@
 /* lk_update: survey in one transaction, read what is left in many, and tidy up in a last. */
 #include "base/path.h"
+#include "ingest/companions.h"
 #include "ingest/intake.h"
 #include "media/reader.h"
+#include "store/cards.h"
 #include "store/items.h"
 
 #include <unistd.h>
@@ -67,6 +69,7 @@ static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, 
     if (prune)
         survey->ledger->report->pruned = lk_items_sweep(db);
     lk_recipe_conclude(db, survey->recipe);
+    lk_cards_refresh(db);
     note_offline(db, survey->ledger);
     return lk_db_commit(db, error);
 }
@@ -89,6 +92,7 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(lk_job));
     lk_survey survey = {db, &recipe, walker, &ledger, jobs, lk_reader_edition()};
     bool done = survey_all(&survey, targets, error) && lk_intake(index, &survey, error) &&
+                lk_companions_read(index, db, &ledger, error) &&
                 tidy_up(&survey, targets, options->prune, error);
     return done ? lk_ledger_close(&ledger) : NULL;
 }

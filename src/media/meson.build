@@ -1,6 +1,9 @@
 sources += files(
   'crop.c',
   'develop.c',
+  'embedded.c',
+  'embedded_boxes.c',
+  'embedded_png.c',
   'format.c',
   'gate.c',
   'helper.c',
@@ -19,5 +22,5 @@ sources += files(
   'srgb.c',
   'wire.c',
 )
-libraries += [dependency('lcms2'), dependency('libexif'), dependency('libjpeg')]
+libraries += [dependency('lcms2'), dependency('libexif'), dependency('libjpeg'), dependency('zlib')]
 libraries += dependency('libpng').partial_dependency(compile_args: true) # loaded on first use

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "media/crop.h"
 #include "media/develop.h"
-#include "media/format.h"
+#include "media/embedded.h"
 #include "media/helper.h"
 #include "media/jpeg.h"
 #include "media/orientation.h"
@@ -205,6 +205,16 @@ bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, 
     g_autoptr(lk_image) sharp = reader->image;
     picture->image = reader->image = lk_crop(sharp, whole, *box, LK_WORKING_SIDE);
     return true;
+}
+
+lk_labels *lk_reader_labels(const lk_reader *reader)
+{
+    lk_labels *labels = lk_labels_new();
+    lk_span file = {.bytes = reader->held ? reader->buffer : NULL,
+                    .file = fileno(reader->file),
+                    .size = (uint64_t)reader->stat.st_size};
+    lk_read_embedded(labels, reader->format, file);
+    return labels;
 }
 
 static int64_t modified(const char *path)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/image.h"
+#include "text/labels.h"
 
 #include <sys/stat.h>
 
@@ -47,6 +48,9 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
 
 /* The same for the part within `box`, as sharp as a working image of its own. Clips `box`. */
 bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, lk_error *error);
+
+/* The labels embedded in the file loaded last. */
+lk_labels *lk_reader_labels(const lk_reader *reader);
 
 /* Changes when the decoders do, so that files they refused are worth another try. */
 int64_t lk_reader_edition(void);

@@ -7,6 +7,7 @@
 typedef bool lk_clue_fn(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk_error *error);
 
 lk_clue_fn lk_add_example_clue;
+lk_clue_fn lk_add_text_clue;
 
 /* Adds every clue of the query. */
 bool lk_add_clues(lk_inquiry *inquiry, const lk_query *query, lk_error *error);

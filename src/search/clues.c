@@ -1,5 +1,8 @@
 #include "search/clue.h"
 
+#include "search/filters.h"
+#include "search/listing.h"
+
 #include <math.h>
 
 enum {
@@ -8,6 +11,7 @@ enum {
 
 static lk_clue_fn *const kinds[] = {
     [LK_CLUE_EXAMPLE] = lk_add_example_clue,
+    [LK_CLUE_TEXT] = lk_add_text_clue,
 };
 
 static bool add_clue(lk_inquiry *inquiry, const lk_clue *clue, lk_error *error)
@@ -29,5 +33,7 @@ bool lk_add_clues(lk_inquiry *inquiry, const lk_query *query, lk_error *error)
     for (size_t n = 0; n < query->clue_count; n++)
         if (!add_clue(inquiry, &query->clues[n], error))
             return false;
+    if (!inquiry->terms->len && (query->clue_count || lk_options_filter(&inquiry->plan->options)))
+        lk_add_listing(inquiry);
     return inquiry->terms->len || lk_fail(error, LK_ERROR_USAGE, "the query has no clue");
 }

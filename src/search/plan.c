@@ -2,11 +2,11 @@
 
 #include "base/choice.h"
 #include "feature/method.h"
+#include "search/filters.h"
 #include "search/gallery.h"
 #include "search/visualrank.h"
 
 enum {
-    DEFAULT_LIMIT = 20,
     MOST_TERMS = 32,
 };
 
@@ -31,7 +31,9 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
     if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
-    return find_route(options->route, error) && find_reranker(options->rerank, error) &&
+    g_auto(lk_filter) filter = {0};
+    return lk_filter_parse(options, &filter, error) && find_route(options->route, error) &&
+           find_reranker(options->rerank, error) &&
            lk_visualrank_check(options->alpha, error) &&
            (!options->normalize ||
             lk_choose(lk_scaling_at, "normalization", options->normalize, error)) &&
@@ -193,7 +195,7 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
     if (options->normalize)
         plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
     if (!plan->options.limit)
-        plan->options.limit = DEFAULT_LIMIT;
+        plan->options.limit = LK_DEFAULT_LIMIT;
     if (!plan->options.shortlist || !plan->reranker->run)
         plan->options.shortlist = plan->reranker->shortlist;
     bool ready = add_terms(plan, error) && check_route(plan, error) && lk_view_ok(view, error);

@@ -5,6 +5,10 @@
 #include "search/reranker.h"
 #include "search/route.h"
 
+enum {
+    LK_DEFAULT_LIMIT = 20
+};
+
 typedef struct {
     lk_view *view;
     lk_search_options options; /* its strings are the caller's */

@@ -12,6 +12,11 @@ typedef struct {
     size_t count;
 } lk_bar;
 
+static inline bool lk_bars(const lk_bar *bar, int64_t item)
+{
+    return item == bar->item || ((size_t)item < bar->count && bar->items[item]);
+}
+
 typedef struct {
     const lk_corpus *corpus;
     size_t limit;
@@ -31,9 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_ranking, lk_ranking_clear)
 static inline bool lk_ranking_admits(const lk_ranking *ranking, size_t row)
 {
     int64_t item = ranking->corpus->keys[row].item;
-    const lk_bar *bar = &ranking->bar;
-    return item != bar->item && !((size_t)item < bar->count && bar->items[item]) &&
-           lk_view_shows(ranking->corpus->view, item);
+    return !lk_bars(&ranking->bar, item) && lk_view_shows(ranking->corpus->view, item);
 }
 
 /* Of a value for each row, sets to NaN those of the rows that it does not admit. */

@@ -1,8 +1,14 @@
 #include "search/results.h"
 
 #include "base/arena.h"
+#include "feature/method.h"
+#include "store/items.h"
 
 #include <math.h>
+
+enum {
+    MANY_TIES = 1024
+};
 
 static int by_name(const void *a, const void *b)
 {
@@ -31,6 +37,25 @@ static void explain(const lk_inquiry *inquiry, lk_results *results, lk_hit *hit)
     }
 }
 
+/* One word may match a whole folder equally well, and looking up all those names would take longer
+ * than the search. The set of the tied items that can be shown, or NULL if all are to be looked at.
+ */
+static GHashTable *thin_ties(const lk_inquiry *inquiry, const lk_corpus *corpus,
+                             const lk_pick *ties, size_t count)
+{
+    size_t wanted = inquiry->plan->options.limit + inquiry->examples->len;
+    if (count < MANY_TIES + wanted || (corpus->method && corpus->method->kind == LK_KIND_ROW))
+        return NULL;
+    lk_view *view = corpus->view;
+    LK_HOLD(view);
+    size_t bound = lk_items_bound(view->db);
+    g_autofree bool *tied = g_new0(bool, bound);
+    for (size_t i = 0; i < count; i++)
+        if ((size_t)corpus->keys[ties[i].row].item < bound)
+            tied[corpus->keys[ties[i].row].item] = true;
+    return lk_items_first_by_name(view->db, &view->filter, tied, bound, wanted);
+}
+
 /* Adds the names of the picks from `first` on that tie with it, and returns the pick after them. */
 static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking *ranking,
                       guint first)
@@ -38,8 +63,13 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
     const lk_pick *picks = (const void *)ranking->picks->data;
     lk_hit hit = scored(ranking, picks[first].value);
     guint start = hits->len, next = first;
-    for (; next < ranking->picks->len && picks[next].value == picks[first].value; next++) {
-        hit.item = ranking->corpus->keys[picks[next].row].item;
+    while (next < ranking->picks->len && picks[next].value == picks[first].value)
+        next++;
+    g_autoptr(GHashTable) kept = thin_ties(inquiry, ranking->corpus, picks + first, next - first);
+    for (guint n = first; n < next; n++) {
+        hit.item = ranking->corpus->keys[picks[n].row].item;
+        if (kept && !g_hash_table_contains(kept, GSIZE_TO_POINTER(hit.item)))
+            continue;
         for (const lk_name *name = lk_view_names(inquiry->plan->view, hit.item); name->name;
              name++) {
             hit.name = name->name;

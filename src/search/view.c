@@ -1,6 +1,7 @@
 #include "search/view.h"
 
 #include "base/path.h"
+#include "search/filters.h"
 #include "store/files.h"
 
 static char *known_folder(lk_db *db, const char *folder)
@@ -16,6 +17,7 @@ lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threa
     view->db = db;
     view->threads = threads;
     view->methods = lk_methods_load(db);
+    lk_filter_parse(options, &view->filter, NULL);
     view->filter.folder = options->folder ? known_folder(db, options->folder) : NULL;
     view->hidden = lk_items_hidden(db, &view->filter, &view->hidden_count);
     view->names = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lk_names_free);
@@ -28,7 +30,7 @@ void lk_view_free(lk_view *view)
         return;
     g_hash_table_unref(view->names);
     g_free(view->hidden);
-    g_free((char *)view->filter.folder);
+    lk_filter_clear(&view->filter);
     g_ptr_array_unref(view->methods);
     lk_db_close(view->db);
     g_rec_mutex_clear(&view->lock);

@@ -15,7 +15,8 @@ typedef struct {
     GHashTable *names; /* by item */
 } lk_view;
 
-/* Takes over `db`, which must see one state. Copies what it needs of `options`. */
+/* Takes over `db`, which must see one state. Copies what it needs of `options`, which
+ * lk_plan_check has passed. */
 lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threads);
 void lk_view_free(lk_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)

@@ -116,7 +116,9 @@ static int bind(sqlite3_stmt *statement, int n, lk_value value)
     case SQLITE_BLOB:
         return sqlite3_bind_blob64(statement, n, value.bytes, value.size, SQLITE_STATIC);
     default:
-        return sqlite3_bind_null(statement, n);
+        return value.bytes
+                   ? sqlite3_bind_pointer(statement, n, (void *)value.bytes, LK_POINTER_TYPE, NULL)
+                   : sqlite3_bind_null(statement, n);
     }
 }
 

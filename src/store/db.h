@@ -60,6 +60,13 @@ static inline lk_value lk_blob(const void *bytes, size_t size)
     return (lk_value){SQLITE_BLOB, .bytes = bytes ? bytes : "", .size = size};
 }
 
+/* An address for a function of ours, which finds it with sqlite3_value_pointer. */
+#define LK_POINTER_TYPE "fts5_api_ptr" /* the name that FTS5 insists on for its own */
+static inline lk_value lk_pointer(void *pointer)
+{
+    return (lk_value){SQLITE_NULL, .bytes = pointer};
+}
+
 /* The rows of a query. Only one cursor may be open on the same SQL text. */
 typedef struct lk_cursor lk_cursor;
 

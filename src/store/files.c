@@ -139,14 +139,43 @@ static int64_t sum_partings(lk_db *db, const char *sql, const char *name)
     return sum;
 }
 
+static int64_t first_parting(lk_db *db, const char *sql, const char *name)
+{
+    int64_t value = 0;
+    for (const char *path = name; path && !value; path = next_parting(path))
+        value = lk_cursor_finish(parted(db, sql, name, path));
+    return value;
+}
+
+#define ITEM_AT "SELECT item FROM file WHERE " IN_THAT_FOLDER " AND path = ?2"
+
 int64_t lk_file_item(lk_db *db, const char *name)
 {
-    int64_t item = 0;
-    for (const char *path = name; path && !item; path = next_parting(path))
-        item = lk_cursor_finish(parted(
-            db, "SELECT item FROM file WHERE " IN_THAT_FOLDER " AND path = ?2 AND state <= 1", name,
-            path));
-    return item;
+    return first_parting(db, ITEM_AT " AND state <= 1", name);
+}
+
+int64_t lk_file_last_item(lk_db *db, const char *name)
+{
+    return first_parting(db, ITEM_AT, name);
+}
+
+/* '/' is the byte after '.'. */
+#define PATH_GOES_BY(name) \
+    "path >= " name " AND path < " name " || '/' AND (path = " name " OR path > " name " || '.')"
+#define GOING_BY "state <= 1 AND " IN_THAT_FOLDER " AND " PATH_GOES_BY("?2")
+#define ALONE_GOING_BY \
+    "state <= 1 AND path = '' AND folder IN (SELECT id FROM folder WHERE " PATH_GOES_BY("?1") ")"
+
+bool lk_files_go_by(lk_db *db, const char *name)
+{
+    return sum_partings(db, "SELECT 1 FROM file WHERE " GOING_BY " LIMIT 1", name) ||
+           sum_rows(lk_select(db, "SELECT 1 FROM file WHERE " ALONE_GOING_BY, lk_text(name)));
+}
+
+void lk_files_mark_due(lk_db *db, const char *name)
+{
+    sum_partings(db, "INSERT INTO due SELECT item FROM file WHERE " GOING_BY, name);
+    lk_run(db, "INSERT INTO due SELECT item FROM file WHERE " ALONE_GOING_BY, lk_text(name));
 }
 
 bool lk_file_still_holds(lk_db *db, int64_t item, const struct stat *status)

@@ -60,6 +60,15 @@ int64_t lk_file_find_origin(lk_db *db, const lk_file *file);
 /* The item of the shown file with this absolute name, or 0. */
 int64_t lk_file_item(lk_db *db, const char *name);
 
+/* The same of a file in any state: the item that it last held. */
+int64_t lk_file_last_item(lk_db *db, const char *name);
+
+/* Whether a shown file has this absolute name, with or without its extension. */
+bool lk_files_go_by(lk_db *db, const char *name);
+
+/* Makes the cards of all such files' items due. */
+void lk_files_mark_due(lk_db *db, const char *name);
+
 /* Whether the file with this status held `item` at the last update, and has not changed since. */
 bool lk_file_still_holds(lk_db *db, int64_t item, const struct stat *status);
 

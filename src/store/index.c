@@ -186,6 +186,16 @@ lk_writer *lk_index_fill(const lk_index *index, lk_error *error)
     return open_writer(index, true, error);
 }
 
+lk_writer *lk_index_amend(const lk_index *index, lk_error *error)
+{
+    if (index->memory)
+        return lk_index_write(index, error); /* which refuses */
+    g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
+    *writer = (lk_writer){.lock = -1};
+    bool ready = lk_index_exists(index, error) && open_catalog(writer, index, false, error);
+    return ready ? g_steal_pointer(&writer) : NULL;
+}
+
 void lk_writer_close(lk_writer *writer)
 {
     if (writer->unlogged)

@@ -36,6 +36,9 @@ lk_writer *lk_index_write(const lk_index *index, lk_error *error);
  * and then again; until it is over, readers find no index. */
 lk_writer *lk_index_fill(const lk_index *index, lk_error *error);
 
+/* For one short transaction on an index that exists, such as a tag. It takes no lock, and so fits
+ * in between the commits of a run. */
+lk_writer *lk_index_amend(const lk_index *index, lk_error *error);
 void lk_writer_close(lk_writer *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_writer, lk_writer_close)
 

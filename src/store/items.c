@@ -4,6 +4,8 @@
 #include "store/column.h"
 #include "store/index.h"
 
+#include <xxhash.h>
+
 int64_t lk_item_find(lk_db *db, const uint8_t hash[16])
 {
     return lk_run(db, "SELECT id FROM item WHERE hash = ?", lk_blob(hash, 16));
@@ -20,14 +22,16 @@ size_t lk_items_bound(lk_db *db)
 
 int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview)
 {
-    int64_t id = lk_run(db,
-                        "INSERT INTO item(hash, kind, format, width, height)"
-                        " VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT(hash) DO UPDATE"
-                        " SET format = ?3, width = ?4, height = ?5 RETURNING id",
-                        lk_blob(item->hash, sizeof item->hash), lk_int(item->kind),
-                        lk_text(item->format), lk_int(item->width), lk_int(item->height));
-    lk_run(db, "REPLACE INTO preview VALUES (?, ?)", lk_int(id),
-           lk_blob(g_bytes_get_data(preview, NULL), g_bytes_get_size(preview)));
+    size_t size;
+    const void *jpeg = g_bytes_get_data(preview, &size);
+    int64_t id =
+        lk_run(db,
+               "INSERT INTO item(hash, kind, format, width, height, pixels)"
+               " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT(hash) DO UPDATE"
+               " SET format = ?3, width = ?4, height = ?5, pixels = ?6 RETURNING id",
+               lk_blob(item->hash, sizeof item->hash), lk_int(item->kind), lk_text(item->format),
+               lk_int(item->width), lk_int(item->height), lk_int((int64_t)XXH3_64bits(jpeg, size)));
+    lk_run(db, "REPLACE INTO preview VALUES (?, ?)", lk_int(id), lk_blob(jpeg, size));
     return id;
 }
 

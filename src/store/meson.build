@@ -2,13 +2,17 @@ libraries += dependency('sqlite3', version: '>=3.40')
 
 sources += files(
   'btree.c',
+  'cards.c',
   'check.c',
   'column.c',
   'db.c',
   'descriptors.c',
   'dismissals.c',
+  'dossier.c',
   'files.c',
+  'filter.c',
   'folders.c',
+  'fulltext.c',
   'index.c',
   'items.c',
   'names.c',
@@ -16,4 +20,6 @@ sources += files(
   'rows.c',
   'schema.c',
   'sheet.c',
+  'succession.c',
+  'tags.c',
 )

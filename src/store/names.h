@@ -1,12 +1,7 @@
 /* From items to the names that a search shows. */
 #pragma once
 
-#include "store/db.h"
-
-/* Which files a search may show. Zero lets all pass. */
-typedef struct {
-    const char *folder; /* at or below this absolute path */
-} lk_filter;
+#include "store/filter.h"
 
 typedef struct {
     char *name; /* NULL ends a list */
@@ -19,6 +14,7 @@ typedef struct {
 lk_name *lk_names_of(lk_db *db, int64_t item, const lk_filter *filter);
 void lk_names_free(lk_name *names);
 
-/* A flag for each item id below `*count`, set if the item has no name that passes the filter.
- * NULL if every item has one. */
-bool *lk_items_hidden(lk_db *db, const lk_filter *filter, size_t *count);
+/* Of the items flagged in `among`, a table by id, a few that surely have among them the first
+ * `wanted` names that pass the filter. As a set of ids. Faster than lk_names_of for thousands. */
+GHashTable *lk_items_first_by_name(lk_db *db, const lk_filter *filter, const bool *among,
+                                   size_t bound, size_t wanted);

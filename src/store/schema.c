@@ -1,5 +1,7 @@
 #include "store/schema.h"
 
+#include "store/schema_words.h"
+
 #define APPLICATION_ID 1282101875 /* "LkNs" */
 
 /* Each method adds a table of its own: see descriptors.c. */
@@ -21,9 +23,13 @@ static const char tables[] =
     " format TEXT,"
     " width INTEGER,"
     " height INTEGER,"
+    " pixels INTEGER,"                             /* a hash of its preview */
+    " taken INTEGER, camera TEXT, rating INTEGER," /* as embedded: see text/labels.h */
+    " labels INTEGER,"                    /* a hash of those three and of its embedded words */
     " row_name TEXT,"                     /* of an imported row, which has no file */
     " names INTEGER NOT NULL DEFAULT 0);" /* how many files show it */
     "CREATE INDEX item_nameless ON item(id) WHERE names = 0;"
+    "CREATE INDEX item_nameless_pixels ON item(pixels) WHERE names = 0;"
 
     "CREATE TABLE preview("
     " item INTEGER PRIMARY KEY REFERENCES item ON DELETE CASCADE,"
@@ -40,6 +46,7 @@ static const char tables[] =
     " edition INTEGER, reason TEXT,"
     " UNIQUE(folder, path));"
     "CREATE INDEX file_item ON file(item, state, inode);"
+    "CREATE INDEX file_in_order ON file(folder, path, item, state) WHERE state <= 1;"
     "CREATE INDEX file_absent ON file(inode) WHERE state IN (1, 2);"
 
     "CREATE TRIGGER file_added AFTER INSERT ON file WHEN new.state <= 1 BEGIN"
@@ -94,6 +101,7 @@ bool lk_schema_create(lk_db *db, lk_error *error)
     lk_db_script(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL");
     lk_db_begin(db);
     lk_db_script(db, tables);
+    lk_db_script(db, word_tables);
     lk_db_script(db, set_format);
     return lk_db_commit(db, error);
 }

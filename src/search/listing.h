@@ -1,0 +1,7 @@
+/* Listing what passes the filters, newest first. */
+#pragma once
+
+#include "search/inquiry.h"
+
+/* For a query that asks for nothing: adds a term that scores the n-th newest date 1 / n. */
+void lk_add_listing(lk_inquiry *inquiry);
