@@ -14,7 +14,7 @@
 
 static const double usual_alpha = 0.15, least_alpha = 0.001;
 static const double tolerance = 1e-12;     /* of all ranks together */
-static const float copy_similarity = 0.5F; /* another view seldom keeps half the keypoints */
+static const float copy_similarity = 0.6F; /* another view seldom keeps so many keypoints */
 static const double least_linked = 0.05;   /* of the jumps must land on a linked picture */
 
 typedef struct {
