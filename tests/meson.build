@@ -5,7 +5,9 @@ units = [
   'btree',
   'jpeg_dc',
   'kmeans',
+  'matches',
   'threads',
+  'visualrank',
 ]
 
 foreach name : units

@@ -37,16 +37,17 @@ static bool has_box(const lk_query *queries, size_t count)
     return false;
 }
 
-/* A part looks little like the picture it is in, so by default keypoints find it, and a longer
- * shortlist is verified. */
+/* A part looks little like the picture it is in, so by default keypoints help to find it, and a
+ * longer shortlist is verified. */
 static lk_plan *plan_for(lk_view *view, const lk_query *queries, size_t count,
                          lk_search_options options, lk_error *error)
 {
     if (!has_box(queries, count))
         return lk_plan_new(view, &options, error);
-    bool open = !options.method && !options.metric && !options.route && !options.normalize;
+    bool open = !options.method && !options.metric && !options.route && !options.normalize &&
+                !options.bounded;
     if (open && lk_methods_named(view->methods, "keypoints"))
-        options.method = "keypoints";
+        options.method = lk_methods_named(view->methods, "look") ? "keypoints+look" : "keypoints";
     if (!options.rerank)
         options.rerank = lk_reranker_geometry.choice.name;
     if (!options.shortlist && !g_ascii_strcasecmp(options.rerank, lk_reranker_geometry.choice.name))

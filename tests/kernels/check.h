@@ -21,6 +21,7 @@
     X(hamming) \
     X(sheets) \
     X(patch) \
+    X(sift) \
     /* end of the list */
 /* clang-format on */
 

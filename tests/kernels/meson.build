@@ -10,6 +10,7 @@ checks = files(
   'mix.c',
   'transport.c',
   'patch.c',
+  'sift.c',
   'sheets.c',
   'hamming.c',
 )
