@@ -60,7 +60,9 @@ def reading(rows: int, form: str) -> None:
     index = Index("evaluation")
     contenders = [
         Contender("likeness import, onto the disk", index.command("import", features), index.clear),
-        Contender("likeness search --features", index.command("search", "--features", features, "0")),
+        Contender(
+            "likeness search --features", index.command("search", "--features", features, "0")
+        ),
         Contender("numpy.loadtxt, into memory", [sys.executable, "-c", LOADTXT, features]),
     ]
     title = f"Reading {rows:,} x {WIDTH} written as {form}, each a whole process"

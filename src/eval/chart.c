@@ -11,7 +11,7 @@ enum {
     BOTTOM = 52,
     MARGIN = 12,
     KEY_WIDTH = 28,
-    KEY_HEIGHT = 14,
+    KEY_HEIGHT = 12,
     KEYS_A_COLUMN = HEIGHT / KEY_HEIGHT,
     LABEL_ROOM = 190,
     TICK_ROOM = 22,
@@ -175,7 +175,7 @@ static double page_width(const lk_chart *chart)
 {
     lk_pen pen = lk_pen_start(LK_PNG, 1, 1);
     double width = ceil(draw_legend(&pen, chart)) + MARGIN;
-    g_autoptr(GString) page = lk_pen_finish(&pen, NULL);
+    G_GNUC_UNUSED g_autoptr(GString) page = lk_pen_finish(&pen, NULL);
     return width;
 }
 

@@ -165,7 +165,7 @@ static bool run_trials(lk_study *study, const GArray *combinations, lk_error *er
     for (size_t n = 0; n < count; n++)
         if (!admit(study, &options[n], trials, n, error))
             return false;
-    if (!load_truth(study, error))
+    if (!lk_study_check_outputs(study, error) || !load_truth(study, error))
         return false;
     lk_meter_start(&study->meter, "evaluating", count * study->truth->questions->len);
     for (size_t n = 0; n < count; n++)

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <cairo.h>
+
 typedef enum {
     LK_SVG,
     LK_PNG,
@@ -16,7 +18,7 @@ bool lk_page_format_of(const char *path, lk_page_format *format, lk_error *error
 bool lk_pen_ready(lk_error *error);
 
 typedef struct {
-    struct _cairo *cairo;
+    cairo_t *cairo;
     lk_page_format format;
     GString *bytes;
 } lk_pen;

@@ -4,6 +4,7 @@
 #include "store/index.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 lk_study lk_study_start(lk_index *index, const lk_eval_options *options)
 {
@@ -50,6 +51,26 @@ static bool is_input(const lk_study *study, const char *path)
     return found;
 }
 
+static bool fail_used(const char *path, lk_error *error)
+{
+    return lk_fail(error, LK_ERROR_USAGE,
+                   "this evaluation already uses %s; choose another name to write to", path);
+}
+
+bool lk_study_check_outputs(const lk_study *study, lk_error *error)
+{
+    const lk_eval_options *options = study->options;
+    const char *paths[] = {options->plot, options->report, options->run, options->saved_qrels};
+    for (size_t n = 0; n < G_N_ELEMENTS(paths); n++) {
+        g_autofree char *folder = paths[n] ? g_path_get_dirname(paths[n]) : NULL;
+        if (paths[n] && is_input(study, paths[n]))
+            return fail_used(paths[n], error);
+        if (paths[n] && access(paths[n], W_OK) != 0 && access(folder, W_OK) != 0)
+            return lk_fail_errno(error, "cannot write %s", paths[n]);
+    }
+    return true;
+}
+
 const char *lk_study_output(lk_study *study, const char *path, const char *tag, lk_error *error)
 {
     const char *extension = strrchr(path, '.');
@@ -60,8 +81,7 @@ const char *lk_study_output(lk_study *study, const char *path, const char *tag, 
     lk_arena_keep(study->result, name);
     if (is_input(study, name) ||
         g_ptr_array_find_with_equal_func(study->written, name, g_str_equal, NULL)) {
-        lk_set_error(error, LK_ERROR_USAGE,
-                     "this evaluation already uses %s; choose another name to write to", name);
+        fail_used(name, error);
         return NULL;
     }
     g_ptr_array_add(study->written, name);

@@ -42,6 +42,9 @@ lk_study lk_study_start(lk_index *index, const lk_eval_options *options);
 void lk_study_clear(lk_study *study);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_study, lk_study_clear)
 
+/* Finds, before any work is done, an output that could not or must not be written. */
+bool lk_study_check_outputs(const lk_study *study, lk_error *error);
+
 /* The path of an output: `path` itself if `tag` is NULL, else with "-tag" before its extension.
  * Fails if that is one of the study's inputs. The path is the result's, and is listed in it. */
 const char *lk_study_output(lk_study *study, const char *path, const char *tag, lk_error *error);

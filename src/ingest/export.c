@@ -1,5 +1,7 @@
 /* lk_export. */
+#include "base/path.h"
 #include "feature/method.h"
+#include "store/files.h"
 #include "store/index.h"
 #include "store/roster.h"
 #include "vectors/writer.h"
@@ -62,6 +64,10 @@ bool lk_export(lk_index *index, const char *name, const char *file, size_t *rows
     if (!(method->traits & LK_VECTOR))
         return lk_fail(error, LK_ERROR_USAGE,
                        "%s does not give vectors of one length, so it cannot be exported", name);
+    g_autofree char *target = lk_path_resolve(file);
+    if (lk_file_item(db, target))
+        return lk_fail(error, LK_ERROR_USAGE,
+                       "%s is an indexed file; choose another name to write to", file);
     g_autoptr(lk_roster) roster = lk_roster_load(db, method, &(lk_filter){0});
     if (!roster->count)
         return lk_db_ok(db, error) &&

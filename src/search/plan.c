@@ -194,6 +194,8 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
                       .others = g_ptr_array_new_with_free_func((GDestroyNotify)lk_corpus_free)};
     if (options->normalize)
         plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
+    if (plan->scaling && !plan->scaling->apply)
+        plan->scaling = NULL;
     if (!plan->options.limit)
         plan->options.limit = LK_DEFAULT_LIMIT;
     if (!plan->options.shortlist || !plan->reranker->run)

@@ -32,6 +32,7 @@ static void unit(G_GNUC_UNUSED const lk_spread *spreads, size_t width, float *ve
 }
 
 static const lk_scaling scalings[] = {
+    {.choice = {"none", "leave the vectors as they are"}},
     {{"zscore", "each coordinate to mean 0 and deviation 1"}, .apply = zscore},
     {{"minmax", "each coordinate to the range from 0 to 1"},
      .adds = LK_NONNEGATIVE,

@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
     lk_choice choice;
-    unsigned keeps, adds; /* lk_traits */
-    void (*apply)(const lk_spread *spreads, size_t width, float *vector);
+    unsigned keeps, adds;                                                 /* lk_traits */
+    void (*apply)(const lk_spread *spreads, size_t width, float *vector); /* NULL for "none" */
 } lk_scaling;
 
 const lk_choice *lk_scaling_at(size_t n);

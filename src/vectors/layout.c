@@ -40,7 +40,7 @@ static bool titles_names(const char *text)
 bool lk_name_needs_quotes(const char *name)
 {
     g_autofree char *padded = g_malloc0(strlen(name) + 1 + LK_LINE_PADDING);
-    return is_fraction(strcpy(padded, name)) || titles_names(name);
+    return is_fraction(memcpy(padded, name, strlen(name) + 1)) || titles_names(name);
 }
 
 /* Quotes around the first field and not around the values mark it as a name, whatever it says. */

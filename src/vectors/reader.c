@@ -161,9 +161,9 @@ bool lk_vector_reader_fill(lk_vector_reader *reader, lk_vector_batch *batch, siz
     return true;
 }
 
-lk_vectors *lk_read_vectors(const char *path, lk_error *error)
+lk_vectors *lk_read_vectors(const char *file, lk_error *error)
 {
-    g_autoptr(lk_vector_reader) reader = lk_vector_reader_open(path, error);
+    g_autoptr(lk_vector_reader) reader = lk_vector_reader_open(file, error);
     g_auto(lk_vector_batch) all = lk_vector_batch_new();
     if (!reader || !lk_vector_reader_fill(reader, &all, SIZE_MAX, error))
         return NULL;

@@ -177,6 +177,12 @@ def test_wrong_usage(likeness, files, tmp_path, options, message):
     assert (tmp_path / "truth.txt").read_text() == TRUTH
 
 
+def test_an_output_that_cannot_be_written_is_found_first(likeness, files, tmp_path):
+    failed = likeness.run("eval", *files, "--run", "run", "--plot", "absent/pr.svg", status=1)
+    assert "cannot write absent/pr.svg" in failed.stderr
+    assert not (tmp_path / "run").exists()
+
+
 def test_feature_files_must_have_the_same_names(likeness, files, tmp_path):
     rows = (tmp_path / "texture.txt").read_text()
     for contents, message in [
@@ -313,7 +319,7 @@ def test_tables_and_csv_carry_the_figures_and_labels(likeness, files):
     (run,) = likeness.json("eval", *options)
     overall, first, *_ = csv.DictReader(io.StringIO(likeness.run("eval", *options, "--csv").stdout))
     assert float(overall["recall@25"]) == pytest.approx(run["recall"]["25"], 1e-5)
-    assert (first["concept"], first["label"], first["seconds"]) == ("1000", "'=1+\"2\"", "")
+    assert (first["concept"], first["label"], first["seconds"]) == ("1000", '\'=1+"2"', "")
     shown = likeness.run("eval", *options)
     rows = [line.split() for line in shown.stdout.splitlines()]
     concept = run["concepts"]["2000"]

@@ -229,6 +229,12 @@ def test_vectors_attach_to_indexed_files(indexed, photos, tmp_path):
     assert "v.txt:1: 'x' is not in" in take(indexed, "x 1\n", "--attach", status=1).stderr
 
 
+def test_export_spares_an_indexed_file(indexed, photos):
+    before = (photos / "000.jpg").read_bytes()
+    indexed.run("export", "-m", "moments", "-o", photos / "000.jpg", status=2)
+    assert (photos / "000.jpg").read_bytes() == before
+
+
 def test_a_feature_file_is_searched_with_no_index(likeness, tmp_path):
     (tmp_path / "moments.txt").write_text(table())
     hits = likeness.search("--features", tmp_path / "moments.txt", "b")
@@ -240,7 +246,7 @@ def test_a_feature_file_is_searched_with_no_index(likeness, tmp_path):
 
 
 SCALINGS = {
-    None: lambda x, base: x,
+    "none": lambda x, base: x,
     "zscore": lambda x, base: (x - base.mean(0)) / base.std(0),
     "minmax": lambda x, base: np.maximum(0, x - base.min(0)) / np.ptp(base, 0),
     "unit": lambda x, base: x / np.linalg.norm(x, axis=1, keepdims=True),
@@ -253,8 +259,7 @@ def test_query_vectors_are_rescaled_with_the_rows(tmp_path, how):
     base, queries = matrix[10:], matrix[:10]
     take_matrix(likeness, base)
     np.save(tmp_path / "q.npy", queries)
-    options = ["--normalize", how] if how else []
-    answers = likeness.json("search", "--vectors", tmp_path / "q.npy", "-k", 5, *options)
+    answers = likeness.json("search", "--vectors", tmp_path / "q.npy", "-k", 5, "--normalize", how)
     right = cdist(SCALINGS[how](queries, base), SCALINGS[how](base, base), "cityblock")
     assert [answer["query"] for answer in answers] == list("0123456789")
     for answer, row in zip(answers, right, strict=True):
