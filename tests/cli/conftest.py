@@ -25,6 +25,7 @@ from PIL import Image, ImageDraw
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("LIKENESS", ROOT / "build/likeness")).resolve()
 TIMEOUT = 120
+LEAKS = f"suppressions={ROOT}/tests/cli/leaks.supp:print_suppressions=0"
 TERMINAL_SIGNS = {"COLORTERM", "LC_TERMINAL", "NO_COLOR", "TERM_PROGRAM", "TMUX", "ZELLIJ"}
 
 
@@ -33,7 +34,7 @@ class Likeness:
 
     def __init__(self, directory):
         self.directory = Path(directory)
-        self.env = {**os.environ, "LIKENESS_INDEX": str(directory)}
+        self.env = {**os.environ, "LIKENESS_INDEX": str(directory), "LSAN_OPTIONS": LEAKS}
 
     def start(self, *args, **options):
         """A running process; `options` go to subprocess.Popen."""
