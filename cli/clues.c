@@ -44,6 +44,10 @@ static bool add_clues(GArray *clues, const source *from, const char *const *valu
     for (const char *const *typed = values; *typed; typed++) {
         double weight = 1;
         size_t length = split_weight(*typed, from->is_file, &weight);
+        if (from->kind == LK_CLUE_TEXT && (!length || !(weight >= 1e-9 && weight <= 1e9))) {
+            length = strlen(*typed); /* words are never wrong: "x^0" is no weight */
+            weight = 1;
+        }
         if (!length)
             return lk_refuse(error, "%s needs a value, not '%s'", from->option, *typed);
         if (weight == 0 || !isfinite(weight))

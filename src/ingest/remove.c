@@ -3,6 +3,7 @@
 #include "store/cards.h"
 #include "store/index.h"
 #include "store/items.h"
+#include "store/tags.h"
 
 bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_error *error)
 {
@@ -24,6 +25,8 @@ bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_er
     size_t count = 0;
     for (guint i = 0; i < names->len; i++)
         count += lk_files_remove(db, names->pdata[i]);
+    for (guint i = 0; i < names->len; i++)
+        lk_tags_forget(db, names->pdata[i]);
     lk_items_sweep(db);
     lk_cards_refresh(db);
     if (removed)

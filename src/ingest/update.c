@@ -5,6 +5,8 @@
 #include "media/reader.h"
 #include "store/cards.h"
 #include "store/items.h"
+#include "store/succession.h"
+#include "store/tags.h"
 
 #include <unistd.h>
 
@@ -66,8 +68,11 @@ static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, 
     lk_db_begin(db);
     for (guint i = 0; i < targets->len; i++)
         conclude(db, &g_array_index(targets, lk_target, i), prune);
-    if (prune)
+    lk_succession_conclude(db);
+    if (prune) {
+        lk_tags_forget(db, "");
         survey->ledger->report->pruned = lk_items_sweep(db);
+    }
     lk_recipe_conclude(db, survey->recipe);
     lk_cards_refresh(db);
     note_offline(db, survey->ledger);

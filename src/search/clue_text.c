@@ -1,9 +1,11 @@
 /* BM25F (Robertson, Zaragoza and Taylor). Of N items, n match a clause, one of them with weight w
  * summed over its passages (see text/passage.c). That item scores
  *
- *     ln(1 + (N - n + 0.5) / (n + 0.5)) * w * (k + 1) / (w + k)
+ *     ln(1 + (N - n + 0.5) / (n + 0.5)) * sqrt((W + 1) / (n + 1)) * w * (k + 1) / (w + k)
  *
- * for the clause, and the sum of this over all clauses. */
+ * for the clause, and the sum of this over all clauses. The root is our addition, where W is the
+ * sum of all the w: a word that names what is in a picture tends to recur in what is said of it,
+ * and one that is merely rare does not. */
 #include "search/clue.h"
 #include "search/word_matches.h"
 #include "store/fulltext.h"
@@ -27,7 +29,11 @@ typedef struct {
 static void add_scores(const tally *t, const lk_posting *postings, size_t count)
 {
     double others = MAX(t->shown - (double)count, 0);
-    float rarity = (float)log(1 + (others + 0.5) / ((double)count + 0.5));
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += postings[i].weight;
+    float rarity = (float)(log(1 + (others + 0.5) / ((double)count + 0.5)) *
+                           sqrt((total + 1) / ((double)count + 1)));
     for (const lk_posting *p = postings; p < postings + count; p++)
         if (p->item < t->bound)
             t->scores[p->item] += rarity * p->weight * (SATURATION + 1) / (p->weight + SATURATION);

@@ -72,10 +72,7 @@ lk_categories *lk_get_categories(lk_index *index, lk_error *error)
     lk_categories *all = lk_arena_new(sizeof *all);
     GArray *list = g_array_new(FALSE, FALSE, sizeof(lk_category));
     g_autoptr(lk_cursor) row = lk_select(
-        db,
-        "SELECT min(text), count(*), max(sources & ?), max(sources & ?), max(sources & ?)"
-        " FROM category GROUP BY key ORDER BY 2 DESC, key",
-        lk_int(1 << LK_FROM_FOLDER), lk_int(1 << LK_FROM_KEYWORD), lk_int(1 << LK_FROM_TAG));
+        db, "SELECT text, items, folders, keywords, tags FROM tally ORDER BY items DESC, key");
     while (lk_next(row)) {
         lk_category category = {lk_arena_copy(all, lk_text_at(row, 0)), (size_t)lk_int_at(row, 1),
                                 lk_int_at(row, 2), lk_int_at(row, 3), lk_int_at(row, 4)};

@@ -15,10 +15,12 @@ static void add_category(lk_db *db, int64_t item, const lk_passage *passage)
     if (source != LK_FROM_FOLDER && source != LK_FROM_KEYWORD && source != LK_FROM_TAG)
         return;
     g_autofree char *key = lk_fold(passage->text);
-    lk_run(db,
-           "INSERT INTO category VALUES (?1, ?2, ?3, ?4)"
-           " ON CONFLICT DO UPDATE SET sources = sources | ?4",
-           lk_text(key), lk_int(item), lk_text(passage->text), lk_int(1 << source));
+    lk_run(
+        db,
+        "INSERT INTO category VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+        " ON CONFLICT DO UPDATE SET folder = folder | ?4, keyword = keyword | ?5, tag = tag | ?6",
+        lk_text(key), lk_int(item), lk_text(passage->text), lk_int(source == LK_FROM_FOLDER),
+        lk_int(source == LK_FROM_KEYWORD), lk_int(source == LK_FROM_TAG));
 }
 
 /* NULL if the item is not shown. */

@@ -14,6 +14,8 @@ static const struct {
     {"an item's count of names is wrong",
      "SELECT 1 FROM item WHERE names !="
      " (SELECT count(*) FROM shown WHERE item = item.id) + (row_name IS NOT NULL)"},
+    {"a category's count is wrong",
+     "SELECT 1 FROM tally WHERE items != (SELECT count(*) FROM category WHERE key = tally.key)"},
     {"an image has no preview",
      "SELECT 1 FROM item WHERE width IS NOT NULL AND id NOT IN (SELECT item FROM preview)"},
 };

@@ -91,8 +91,8 @@ bool lk_name_in_categories(lk_db *db, const lk_filter *filter, int64_t item, con
     g_auto(GStrv) folders = filter->categories ? lk_folder_names(name, folder_length) : NULL;
     for (char **key = filter->categories; key && *key; key++)
         if (!lies_in(folders, *key) &&
-            lk_run(db, "SELECT sources FROM category WHERE key = ? AND item = ?", lk_text(*key),
-                   lk_int(item)) == 1 << LK_FROM_FOLDER)
+            !lk_run(db, "SELECT keyword OR tag FROM category WHERE key = ? AND item = ?",
+                    lk_text(*key), lk_int(item)))
             return false;
     return true;
 }

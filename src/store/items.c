@@ -50,8 +50,8 @@ GBytes *lk_item_preview(lk_db *db, int64_t item, lk_size *size)
 
 size_t lk_items_sweep(lk_db *db)
 {
-    lk_run(db, "DELETE FROM item WHERE names = 0"
-               " AND NOT EXISTS (SELECT 1 FROM file WHERE file.item = item.id)");
+    lk_run(db, "DELETE FROM item WHERE id IN (" LK_SQL_ORPHANS ")"
+               " AND NOT EXISTS (SELECT 1 FROM tag WHERE tag.item = item.id)");
     size_t swept = lk_db_changes(db);
     if (swept) {
         lk_run(db, "UPDATE method SET epoch = random()");

@@ -23,6 +23,11 @@ int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview);
 /* A copy of the item's preview, and the size of the original; NULL if it has none. */
 GBytes *lk_item_preview(lk_db *db, int64_t item, lk_size *size);
 
-/* Deletes the items that no file refers to, with all that was derived from them, and counts them.
+/* SQL for the ids of the items that no file refers to. */
+#define LK_SQL_ORPHANS                                                                          \
+    "SELECT id FROM item WHERE names = 0 AND NOT EXISTS (SELECT 1 FROM file WHERE file.item = " \
+    "item.id)"
+
+/* Deletes those that have no tags, with all that was derived from them, and counts them.
  * Runs inside a transaction. */
 size_t lk_items_sweep(lk_db *db);

@@ -32,8 +32,9 @@ static const char word_tables[] =
     " key TEXT," /* the text, whatever its case */
     " user TEXT,"
     " text TEXT NOT NULL,"
-    " name TEXT NOT NULL," /* a file of the item then, for when it has none */
+    " name TEXT," /* a file of the item then, for when it has none; NULL once handed on */
     " PRIMARY KEY(item, key, user)) WITHOUT ROWID;"
+    "CREATE INDEX tag_name ON tag(name);"
 
     "CREATE TABLE card("
     " item INTEGER PRIMARY KEY," /* each that is shown */
@@ -46,9 +47,28 @@ static const char word_tables[] =
     " key TEXT,"
     " item INTEGER,"
     " text TEXT NOT NULL,"
-    " sources INTEGER NOT NULL," /* a bit for each lk_source */
+    " folder INTEGER NOT NULL, keyword INTEGER NOT NULL, tag INTEGER NOT NULL," /* 0 or 1 */
     " PRIMARY KEY(key, item)) WITHOUT ROWID;"
     "CREATE INDEX category_item ON category(item);"
+
+    /* How many items each category has, and how many of them from each source. */
+    "CREATE TABLE tally("
+    " key TEXT PRIMARY KEY,"
+    " text TEXT NOT NULL,"
+    " items INTEGER NOT NULL, folders INTEGER NOT NULL, keywords INTEGER NOT NULL,"
+    " tags INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TRIGGER category_added AFTER INSERT ON category BEGIN"
+    " INSERT INTO tally VALUES (new.key, new.text, 1, new.folder, new.keyword, new.tag)"
+    " ON CONFLICT DO UPDATE SET items = items + 1, folders = folders + new.folder,"
+    " keywords = keywords + new.keyword, tags = tags + new.tag; END;"
+    "CREATE TRIGGER category_changed AFTER UPDATE ON category BEGIN"
+    " UPDATE tally SET folders = folders + new.folder - old.folder,"
+    " keywords = keywords + new.keyword - old.keyword, tags = tags + new.tag - old.tag"
+    " WHERE key = new.key; END;"
+    "CREATE TRIGGER category_removed AFTER DELETE ON category BEGIN"
+    " UPDATE tally SET items = items - 1, folders = folders - old.folder,"
+    " keywords = keywords - old.keyword, tags = tags - old.tag WHERE key = old.key;"
+    " DELETE FROM tally WHERE key = old.key AND items = 0; END;"
 
     "CREATE VIRTUAL TABLE words USING fts5(" LK_WORD_COLUMNS ","
     " tokenize = 'porter ascii', columnsize = 0);"

@@ -1,13 +1,16 @@
 #include "store/succession.h"
 
 #include "media/preview.h"
+#include "store/items.h"
 
 #include <math.h>
 
-/* Each copies users' data from item ?1 to item ?2. The old item keeps its own until it is swept. */
+/* Each copies users' data from item ?1 to item ?2. The old item keeps its own, for it may yet turn
+ * up under another name. */
 static const char *const bequests[] = {
-    "INSERT INTO tag SELECT ?2, key, user, text, name FROM tag WHERE item = ?1"
+    "INSERT INTO tag SELECT ?2, key, user, text, coalesce(name, '') FROM tag WHERE item = ?1"
     " ON CONFLICT DO NOTHING",
+    "UPDATE tag SET name = NULL WHERE item = ?1",
 };
 
 enum {
@@ -114,4 +117,9 @@ void lk_item_succeed_missing(lk_db *db, int64_t heir)
                   lk_int(heir), lk_int(MOST_MISSING));
     while (lk_next(row))
         bequeath(db, lk_int_at(row, 0), heir);
+}
+
+void lk_succession_conclude(lk_db *db)
+{
+    lk_run(db, "DELETE FROM tag WHERE name IS NULL AND item IN (" LK_SQL_ORPHANS ")");
 }

@@ -12,3 +12,6 @@ void lk_item_succeed(lk_db *db, int64_t old, int64_t heir);
 
 /* For a new item, which may be one that has gone from elsewhere: moved and rewritten at once. */
 void lk_item_succeed_missing(lk_db *db, int64_t heir);
+
+/* At the end of an update: drops what was handed on from items that have not turned up. */
+void lk_succession_conclude(lk_db *db);

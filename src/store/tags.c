@@ -42,6 +42,14 @@ bool lk_tag_remove(lk_db *db, int64_t item, const char *tag, const char *user)
     return lk_db_changes(db) > 0;
 }
 
+void lk_tags_forget(lk_db *db, const char *path)
+{
+    lk_run(db,
+           "DELETE FROM tag WHERE " LK_SQL_BELOW(
+               "name", "?1") " AND NOT EXISTS (SELECT 1 FROM file WHERE file.item = tag.item)",
+           lk_text(path));
+}
+
 int64_t lk_item_at(lk_db *db, const char *path)
 {
     g_autofree char *absolute = lk_path_absolute(path);

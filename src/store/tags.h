@@ -15,6 +15,9 @@ char *lk_tag_clean(const char *text, const char *noun, lk_error *error);
 bool lk_tag_add(lk_db *db, int64_t item, const char *tag, const char *user);
 bool lk_tag_remove(lk_db *db, int64_t item, const char *tag, const char *user);
 
+/* Deletes the tags of items that no file refers to, and that were tagged at or below a path. */
+void lk_tags_forget(lk_db *db, const char *path);
+
 /* The item of the file at a path as typed, even if the file is missing; or 0. */
 int64_t lk_item_at(lk_db *db, const char *path);
 /* The same, but failing with what to do about it. */

@@ -24,6 +24,14 @@ def put(folder, *names):
     return folder / names[0]
 
 
+def make_crowd(folder, count):
+    """Quickly writes 000.jpg, 001.jpg, ..., no two with the same bytes."""
+    jpeg = put(folder, "000.jpg").read_bytes()
+    for n in range(count):
+        (folder / f"{n:03}.jpg").write_bytes(jpeg + b"%d of %d" % (n, count))
+    return folder
+
+
 def exiftool(*edits):
     """Rewrites files in place, in one run. An edit is a path, then ExifTool's assignments."""
     lines = [str(line) for edit in edits for line in (*edit, "-execute")]

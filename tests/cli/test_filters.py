@@ -4,8 +4,8 @@ import os
 import shutil
 
 import pytest
-from conftest import Likeness, make_crowd
-from labelled import exiftool, put, refresh, xmp
+from conftest import Likeness
+from labelled import exiftool, make_crowd, put, refresh, xmp
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@
 import subprocess
 
 import pytest
-from conftest import Likeness, make_crowd, names
-from labelled import exiftool, put, refresh, xmp
+from conftest import Likeness, names
+from labelled import exiftool, make_crowd, put, refresh, xmp
 
 NOTES = {
     "1.jpg": "A red bus crossing the bridge",
