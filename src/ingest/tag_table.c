@@ -100,6 +100,15 @@ static bool read_row(lk_table *table, const layout *l, void (*take)(const lk_tag
     return true;
 }
 
+/* How many rows stand above the header, or 0 if there is none. */
+static size_t count_titles(lk_table *table)
+{
+    for (size_t n = 0; n < LK_TABLE_SAMPLE; n++)
+        if (read_header(lk_table_peek(table, n), &(layout){0}))
+            return n;
+    return 0;
+}
+
 bool lk_tag_table_read(const char *file, void (*take)(const lk_tag_row *row, void *context),
                        void *context, lk_error *error)
 {
@@ -107,9 +116,12 @@ bool lk_tag_table_read(const char *file, void (*take)(const lk_tag_row *row, voi
     if (!table)
         return false;
     layout l = {{NAME, TAG, USER, HASH}, COLUMNS, false};
-    while (lk_table_next(table))
-        if (!read_header(lk_table_fields(table), &l) && !read_row(table, &l, take, context, error))
+    for (size_t n = 0, titles = count_titles(table); lk_table_next(table); n++) {
+        lk_fields row = lk_table_fields(table);
+        bool is_title = n < titles && row.count == 1;
+        if (!is_title && !read_header(row, &l) && !read_row(table, &l, take, context, error))
             return false;
+    }
     return lk_table_ok(table, error);
 }
 

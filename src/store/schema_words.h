@@ -30,7 +30,7 @@ static const char word_tables[] =
     "CREATE TABLE tag("
     " item INTEGER REFERENCES item ON DELETE CASCADE,"
     " key TEXT," /* the text, whatever its case */
-    " user TEXT,"
+    " user TEXT COLLATE NOCASE,"
     " text TEXT NOT NULL,"
     " name TEXT," /* a file of the item then, for when it has none; NULL once handed on */
     " PRIMARY KEY(item, key, user)) WITHOUT ROWID;"

@@ -45,8 +45,8 @@ bool lk_tag_remove(lk_db *db, int64_t item, const char *tag, const char *user)
 void lk_tags_forget(lk_db *db, const char *path)
 {
     lk_run(db,
-           "DELETE FROM tag WHERE " LK_SQL_BELOW(
-               "name", "?1") " AND NOT EXISTS (SELECT 1 FROM file WHERE file.item = tag.item)",
+           "DELETE FROM tag WHERE NOT EXISTS (SELECT 1 FROM file WHERE file.item = tag.item)"
+           " AND " LK_SQL_BELOW("name", "?1"),
            lk_text(path));
 }
 

@@ -13,18 +13,36 @@ def album(tmp_path_factory):
     folder = tmp_path_factory.mktemp("filters") / "album"
     put(folder, "Été/a.jpg", "Été/deep/b.jpg", "c.jpg", "d.jpg", "e.png")
     exiftool(
-        [folder / "Été/a.jpg", "-DateTimeOriginal=2019:07:04 00:30:00", "-ModifyDate=2024:01:01 00:00:00"]
-        + ["-OffsetTimeOriginal=+09:00", "-Make=Canon", "-Model=Canon EOS 5D", "-XMP:Rating=5"],
-        [folder / "Été/deep/b.jpg", "-DateTimeOriginal=2019:07:03 23:59:59", "-Make=Apple"]
-        + ["-Model=iPhone 8", "-XMP:Rating=3", "-IPTC:Keywords=Boats"],
-        [folder / "c.jpg", "-XMP:DateCreated=2020:01:01 00:00:00-08:00", "-XMP:Subject=boats"]
-        + ["-XMP:HierarchicalSubject=Seasons|été", "-XMP:Rating=-1"],
+        [
+            folder / "Été/a.jpg",
+            "-DateTimeOriginal=2019:07:04 00:30:00",
+            "-ModifyDate=2024:01:01 00:00:00",
+            "-OffsetTimeOriginal=+09:00",
+            "-Make=Canon",
+            "-Model=Canon EOS 5D",
+            "-XMP:Rating=5",
+        ],
+        [
+            folder / "Été/deep/b.jpg",
+            "-DateTimeOriginal=2019:07:03 23:59:59",
+            "-Make=Apple",
+            "-Model=iPhone 8",
+            "-XMP:Rating=3",
+            "-IPTC:Keywords=Boats",
+        ],
+        [
+            folder / "c.jpg",
+            "-XMP:DateCreated=2020:01:01 00:00:00-08:00",
+            "-XMP:Subject=boats",
+            "-XMP:HierarchicalSubject=Seasons|été",
+            "-XMP:Rating=-1",
+        ],
         [folder / "d.jpg", "-DateTimeOriginal=2023:01:01 00:00:00", "-XMP:Rating=1"],
     )
     (folder / "d.xmp").write_text(xmp(attributes='xmp:Rating="4" exif:DateTimeOriginal="1987-05"'))
     os.utime(folder / "e.png", (1_000_000_000, 1_000_000_000))  # September 2001
     likeness = Likeness(folder.parent / "index")
-    refresh(likeness, folder, )
+    refresh(likeness, folder)
     return likeness
 
 

@@ -30,7 +30,7 @@ def herons(likeness):
 
 def test_adding_listing_and_removing(tagged, photos):
     files = photos / "000.jpg", photos / "001.jpg"
-    assert tagged.json("tag", "add", " HERON ", *files, "--user", "ana") == [{"added": 1}]
+    assert tagged.json("tag", "add", " HERON ", *files, "--user", "Ana") == [{"added": 1}]
     tagged.run("tag", "add", "heron", "-", "--user", "ben", stdin=f"{files[0]}\n")
     assert tagged.json("tag", "list") == [{"tag": "heron", "count": 2}]
     assert [tag["user"] for tag in tagged.json("tag", "list", files[0])] == ["ana", "ben"]
@@ -136,6 +136,7 @@ def test_export_and_import_are_whole(tagged, photos, tmp_path):
         ("001.jpg, grey héron, ben\n", "utf-8"),
         ("Name;Tag;User\r\nphotos\\001.jpg;grey héron;ben\r\n", "cp1252"),
         ("user\tdate\ttag\tfile\nben\t2019\tgrey héron\tphotos/001.jpg\n", "utf-16"),
+        ("sep=;\nOur tags;;\n\nname;tag;user\n001.jpg;grey héron;ben\n", "utf-8"),
         ('001 "grey héron" ben', "utf-8-sig"),
     ],
 )

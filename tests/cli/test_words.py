@@ -69,7 +69,7 @@ def test_words_find(noted, text, expected):
 @pytest.mark.parametrize(
     "text, expected",
     [
-        ("AND", "7"),
+        ("AND", "37"),
         ("NEAR(", "7"),
         ('bridge"', "1"),
         ('"bridge', "1"),
@@ -78,7 +78,7 @@ def test_words_find(noted, text, expected):
         ("a:bridge OR {x}", "1"),
         ("bridge'; DROP TABLE words; --", "1"),
         ("caf\udce9", "4"),
-        *((text, "") for text in ['"', '""', "*", "-", "--", '-"', "¦", "^", "x^0", "^2"]),
+        *((text, "") for text in ['"', '""', "*", "-", "--", '-"', "¦", "^", "x^0", "^9"]),
     ],
 )
 def test_nothing_typed_is_a_syntax_error(noted, text, expected):

@@ -1,6 +1,9 @@
 # Every NAME.c is a libFuzzer target, listed with the number of inputs that takes a few seconds.
 fuzzers = {
   'jpeg_dc': 10000,
+  'metadata': 10000,
+  'page': 5000,
+  'tag_table': 5000,
   'truth': 8000,
   'vectors': 8000,
 }
