@@ -16,9 +16,11 @@ typedef struct {
 
 static const source operand = {"search", NULL, LK_CLUE_EXAMPLE, true, 1};
 
-/* Without examples to outweigh it, --not would find mere opposites of its file. */
+/* At full weight, --not would bring up mere opposites of its file. */
 static const source options[] = {
     {"--text", &lk_clues_given.words, LK_CLUE_TEXT, false, 1},
+    {"--sketch", &lk_clues_given.sketches, LK_CLUE_SKETCH, true, 1},
+    {"--color", &lk_clues_given.colours, LK_CLUE_COLOR, false, 1},
     {"--not", &lk_clues_given.unlike, LK_CLUE_EXAMPLE, true, -0.5},
 };
 

@@ -6,7 +6,7 @@
 /* Each is NULL unless its option was given. */
 typedef struct {
     GPtrArray *words;
-    GPtrArray *unlike;
+    GPtrArray *colours, *sketches, *unlike;
     const char *box;
 } lk_clue_settings;
 
@@ -18,6 +18,10 @@ extern lk_clue_settings lk_clues_given;
      .text = &lk_clues_given.box}, \
     {"text", 0, "WORDS", "described by these words; a \"phrase\" must match, a -word must not", \
      .list = &lk_clues_given.words}, \
+    {"color", 0, "COLOR[:SHARE],...", "with these colours, as in navy:60%,ffcc00", \
+     .list = &lk_clues_given.colours}, \
+    {"sketch", 0, "FILE", "like this line drawing or rough painting", \
+     .list = &lk_clues_given.sketches}, \
     {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
 /* clang-format on */
 

@@ -146,6 +146,11 @@ typedef enum {
     LK_CLUE_EXAMPLE,
     /* `text` is words, any of which may match. A "quoted phrase" must, and a -word must not. */
     LK_CLUE_TEXT,
+    /* `text` is colours, each a CSS name or hex with an optional share: "navy:60%,#fc0". */
+    LK_CLUE_COLOR,
+    /* `text` is a file with a line drawing or a rough painting. Which it is shows in the drawing,
+     * unless the options' method is "outline" or "paint". */
+    LK_CLUE_SKETCH,
 } lk_clue_kind;
 
 /* In the pixels of a picture's file, upright, from its top left corner. */

@@ -1,4 +1,5 @@
 sources += files(
+  'colour_name.c',
   'arena.c',
   'choice.c',
   'desk.c',

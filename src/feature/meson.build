@@ -1,4 +1,7 @@
 sources += files(
+  'ink.c',
+  'outline.c',
+  'paint.c',
   'canvas.c',
   'landmarks.c',
   'detector.c',

@@ -15,6 +15,8 @@
     X(histogram) \
     X(regions) \
     X(keypoints) \
+    X(paint) \
+    X(outline) \
     /* end of the list */
 /* clang-format on */
 

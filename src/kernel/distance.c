@@ -6,8 +6,8 @@
  *   linf          max |x - y|               intersection  1 - Σ min(x, y) / Σ max(x, y)
  *   hellinger     √(½ Σ (√x - √y)²)
  *
- * A code stands for a vector y' near the true y. By the triangle inequality d(x, y) is at least
- * d(x, y') - d(y', y), and by Cauchy and Schwarz x·y is at most x·y' + ‖x‖ ‖y - y'‖. */
+ * A code stands for a vector y' near the true y. By the triangle inequality d(x, y) is within
+ * d(y', y) of d(x, y'), and by Cauchy and Schwarz x·y is within ‖x‖ ‖y - y'‖ of x·y'. */
 #include "kernel/distance.h"
 
 #include <float.h>
@@ -177,43 +177,63 @@ INLINE const lk_code *code_at(const void *codes, size_t r, size_t width)
     return (const void *)((const char *)codes + r * lk_code_size(width));
 }
 
-static void l1_bound(const float *query, const void *codes, size_t count, size_t width, float *out)
+/* In these `side` is -1 for a bound and 1 for a cap. */
+
+INLINE float l1_limit(const float *query, const lk_code *code, size_t width, float side)
 {
-    for (size_t r = 0; r < count; r++) {
-        const lk_code *code = code_at(codes, r, width);
-        out[r] = fold(query, code, true, width, gap, sum) * (1 - slack(width)) - code->error_l1;
-    }
+    float near = fold(query, code, true, width, gap, sum);
+    return near + side * (code->error_l1 + (near + code->error_l1) * slack(width));
 }
 
-static void l2_bound(const float *query, const void *codes, size_t count, size_t width, float *out)
+INLINE float l2_limit(const float *query, const lk_code *code, size_t width, float side)
 {
-    for (size_t r = 0; r < count; r++) {
-        const lk_code *code = code_at(codes, r, width);
-        float near = sqrtf(fold(query, code, true, width, squared_gap, sum));
-        out[r] = near * (1 - slack(width)) - code->error_l2;
-    }
+    float near = sqrtf(fold(query, code, true, width, squared_gap, sum));
+    return near + side * (code->error_l2 + (near + code->error_l2) * slack(width));
 }
 
-static void linf_bound(const float *query, const void *codes, size_t count, size_t width,
-                       float *out)
+INLINE float linf_limit(const float *query, const lk_code *code, size_t width, float side)
 {
-    for (size_t r = 0; r < count; r++) {
-        const lk_code *code = code_at(codes, r, width);
-        out[r] = fold(query, code, true, width, gap, larger) * (1 - slack(0)) - code->error_linf;
-    }
+    float near = fold(query, code, true, width, gap, larger);
+    return near + side * (code->error_linf + (near + code->error_linf) * slack(0));
 }
 
-static void cosine_bound(const float *query, const void *codes, size_t count, size_t width,
-                         float *out)
+INLINE float cosine_limit(const float *query, float query_norm, const lk_code *code, size_t width,
+                          float side)
 {
-    float query_norm = norm(query, width);
-    for (size_t r = 0; r < count; r++) {
-        const lk_code *code = code_at(codes, r, width);
-        float most = fold(query, code, true, width, product, sum) + query_norm * code->error_l2;
-        float norms = query_norm * code->norm;
-        out[r] = norms > FLT_MIN ? 1 - most / norms - 2 * slack(width) : 0;
-    }
+    float dot = fold(query, code, true, width, product, sum) - side * query_norm * code->error_l2;
+    float norms = query_norm * code->norm;
+    return norms > FLT_MIN ? 1 - dot / norms + 2 * side * slack(width) : 1 + 2 * side;
 }
+
+#define LIMITS(name, side)                                                                       \
+    static void l1_##name(const float *query, const void *codes, size_t count, size_t width,     \
+                          float *out)                                                            \
+    {                                                                                            \
+        for (size_t r = 0; r < count; r++)                                                       \
+            out[r] = l1_limit(query, code_at(codes, r, width), width, side);                     \
+    }                                                                                            \
+    static void l2_##name(const float *query, const void *codes, size_t count, size_t width,     \
+                          float *out)                                                            \
+    {                                                                                            \
+        for (size_t r = 0; r < count; r++)                                                       \
+            out[r] = l2_limit(query, code_at(codes, r, width), width, side);                     \
+    }                                                                                            \
+    static void linf_##name(const float *query, const void *codes, size_t count, size_t width,   \
+                            float *out)                                                          \
+    {                                                                                            \
+        for (size_t r = 0; r < count; r++)                                                       \
+            out[r] = linf_limit(query, code_at(codes, r, width), width, side);                   \
+    }                                                                                            \
+    static void cosine_##name(const float *query, const void *codes, size_t count, size_t width, \
+                              float *out)                                                        \
+    {                                                                                            \
+        float query_norm = norm(query, width);                                                   \
+        for (size_t r = 0; r < count; r++)                                                       \
+            out[r] = cosine_limit(query, query_norm, code_at(codes, r, width), width, side);     \
+    }
+
+LIMITS(bound, -1)
+LIMITS(cap, 1)
 
 static void encode(const float *vector, size_t width, lk_code *code)
 {
@@ -246,5 +266,9 @@ LK_DEFINE_KERNELS(distance) = {
     .l2_bound = l2_bound,
     .linf_bound = linf_bound,
     .cosine_bound = cosine_bound,
+    .l1_cap = l1_cap,
+    .l2_cap = l2_cap,
+    .linf_cap = linf_cap,
+    .cosine_cap = cosine_cap,
     .encode = encode,
 };

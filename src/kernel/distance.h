@@ -31,6 +31,7 @@ typedef void (*lk_bound_kernel)(const float *query, const void *codes, size_t co
 typedef struct {
     lk_rows_kernel l1, l2, linf, cosine, chi2, intersection, hellinger;
     lk_bound_kernel l1_bound, l2_bound, linf_bound, cosine_bound;
+    lk_bound_kernel l1_cap, l2_cap, linf_cap, cosine_cap; /* that it cannot rise above */
     /* Fills lk_code_size(width) bytes. */
     void (*encode)(const float *vector, size_t width, lk_code *code);
 } lk_distance_kernels;

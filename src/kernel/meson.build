@@ -1,5 +1,6 @@
 # One line a family. Each is compiled once for every instruction set below.
 families = files(
+  'stencil.c',
   'colour.c',
   'plane.c',
   'texture.c',

@@ -44,13 +44,23 @@ static void flatten(uint8_t *rgb, const uint8_t *alpha, size_t count)
             *rgb = (uint8_t)((*rgb * alpha[i] + backdrop * (255 - alpha[i]) + 127) / 255);
 }
 
-lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles)
+static lk_image *show_alpha(const uint8_t *alpha, size_t count, lk_layout layout)
+{
+    g_auto(lk_raster) grey = {layout, g_malloc(3 * count)};
+    for (size_t i = 0; i < count; i++)
+        memset(grey.pixels + 3 * i, alpha[i], 3);
+    return lk_raster_upright(&grey);
+}
+
+lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles, lk_image **opacity)
 {
     lk_raster_fit(raster, (lk_size){side, side});
     size_t count = lk_area(raster->layout.size);
     g_autofree uint8_t *alpha = raster->layout.alpha ? split_alpha(raster, count) : NULL;
     lk_raster_to_srgb(raster, profiles);
-    if (alpha)
+    if (alpha) {
         flatten(raster->pixels, alpha, count);
+        *opacity = show_alpha(alpha, count, raster->layout);
+    }
     return lk_raster_upright(raster);
 }

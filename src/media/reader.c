@@ -35,7 +35,7 @@ struct lk_reader {
     lk_helper helper;
     lk_profiles *profiles;
     lk_raster raster;
-    lk_image *image;
+    lk_image *image, *opacity;
 };
 
 lk_reader *lk_reader_new(void)
@@ -47,11 +47,17 @@ lk_reader *lk_reader_new(void)
     return reader;
 }
 
+static void forget_picture(lk_reader *reader)
+{
+    g_clear_pointer(&reader->image, lk_image_free);
+    g_clear_pointer(&reader->opacity, lk_image_free);
+    lk_raster_clear(&reader->raster);
+}
+
 static void forget_file(lk_reader *reader)
 {
     g_clear_pointer(&reader->file, fclose);
-    g_clear_pointer(&reader->image, lk_image_free);
-    lk_raster_clear(&reader->raster);
+    forget_picture(reader);
 }
 
 void lk_reader_free(lk_reader *reader)
@@ -168,15 +174,15 @@ static bool decode_raster(lk_reader *reader, int side, lk_error *error)
 
 bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error)
 {
-    g_clear_pointer(&reader->image, lk_image_free);
-    lk_raster_clear(&reader->raster);
+    forget_picture(reader);
     if (!decode_raster(reader, side, error))
         return false;
     const lk_layout *layout = &reader->raster.layout;
     lk_size size = lk_size_upright(layout->original, layout->orientation);
-    reader->image = lk_develop(&reader->raster, side, reader->profiles);
+    reader->image = lk_develop(&reader->raster, side, reader->profiles, &reader->opacity);
     *picture = (lk_picture){
         .image = reader->image,
+        .opacity = reader->opacity,
         .width = size.width,
         .height = size.height,
         .format = lk_format_name(reader->format),
@@ -204,6 +210,7 @@ bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, 
         return false;
     g_autoptr(lk_image) sharp = reader->image;
     picture->image = reader->image = lk_crop(sharp, whole, *box, LK_WORKING_SIDE);
+    picture->opacity = NULL;
     return true;
 }
 

@@ -26,6 +26,8 @@ typedef struct {
     int width, height;     /* of the original, upright */
     const char *format;    /* "jpeg", "png", "heic", "raw", ... */
     const char *warning;   /* a flaw that did not stop decoding, or NULL */
+    /* White where a whole picture is opaque and black where it is clear; NULL without alpha. */
+    const lk_image *opacity;
 } lk_picture;
 
 /* One thread's buffers and helper process. Cheap to make: both come on first need. */

@@ -1,4 +1,6 @@
 sources += files(
+  'painting.c',
+  'swatches.c',
   'colour_space.c',
   'emd.c',
   'affine.c',

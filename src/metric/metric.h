@@ -40,8 +40,8 @@ typedef struct {
     /* The distances from `query` to `count` descriptors of `size` bytes each that lie end to end.
      * Each result depends on its own pair alone, to the last bit. */
     void (*measure)(lk_descriptor query, const void *rows, size_t size, size_t count, float *out);
-    /* Optional: gives values that `measure` never falls below. */
-    const lk_screen *bound;
+    /* Optional: give values that `measure` never falls below, and never rises above. */
+    const lk_screen *bound, *cap;
 } lk_metric;
 
 const lk_choice *lk_metric_at(size_t n);

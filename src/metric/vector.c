@@ -38,12 +38,17 @@ BOUND(l1_bound)
 BOUND(l2_bound)
 BOUND(linf_bound)
 BOUND(cosine_bound)
+BOUND(l1_cap)
+BOUND(l2_cap)
+BOUND(linf_cap)
+BOUND(cosine_cap)
 
 const lk_metric lk_metric_l1 = {
     .choice = {"l1", "the sum of absolute differences"},
     .needs = LK_VECTOR,
     .measure = l1,
     .bound = &l1_bound,
+    .cap = &l1_cap,
 };
 
 const lk_metric lk_metric_l2 = {
@@ -51,6 +56,7 @@ const lk_metric lk_metric_l2 = {
     .needs = LK_VECTOR,
     .measure = l2,
     .bound = &l2_bound,
+    .cap = &l2_cap,
 };
 
 const lk_metric lk_metric_linf = {
@@ -58,6 +64,7 @@ const lk_metric lk_metric_linf = {
     .needs = LK_VECTOR,
     .measure = linf,
     .bound = &linf_bound,
+    .cap = &linf_cap,
 };
 
 const lk_metric lk_metric_cosine = {
@@ -65,6 +72,7 @@ const lk_metric lk_metric_cosine = {
     .needs = LK_VECTOR,
     .measure = cosine,
     .bound = &cosine_bound,
+    .cap = &cosine_cap,
 };
 
 const lk_metric lk_metric_chi2 = {

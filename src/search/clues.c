@@ -12,6 +12,8 @@ enum {
 static lk_clue_fn *const kinds[] = {
     [LK_CLUE_EXAMPLE] = lk_add_example_clue,
     [LK_CLUE_TEXT] = lk_add_text_clue,
+    [LK_CLUE_COLOR] = lk_add_colour_clue,
+    [LK_CLUE_SKETCH] = lk_add_sketch_clue,
 };
 
 static bool add_clue(lk_inquiry *inquiry, const lk_clue *clue, lk_error *error)

@@ -206,7 +206,7 @@ const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form)
     return keep(corpus, key_for(form), form ? &mapped : &loaded, form);
 }
 
-bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out)
+size_t lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out)
 {
     LK_HOLD(corpus->view);
     lk_db *db = corpus->view->db;
@@ -214,9 +214,8 @@ bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void 
     g_autofree void *aligned = g_malloc(corpus->method->size);
     lk_stored_descriptor stored;
     if (!lk_descriptor_next(db, corpus->method, cursor, &stored))
-        return false;
-    convert(stored.descriptor, form, aligned, out);
-    return true;
+        return 0;
+    return convert(stored.descriptor, form, aligned, out).size;
 }
 
 void lk_corpus_rescale(lk_corpus *corpus, float *vector)

@@ -47,8 +47,8 @@ const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);
  * to end. NULL after a failure. */
 const lk_descriptor *lk_corpus_load(lk_corpus *corpus, const lk_coding *form);
 
-/* Writes one row's descriptor, likewise, to `out`. */
-bool lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out);
+/* Writes one row's descriptor, likewise, to `out`. Returns its size, or 0 after a failure. */
+size_t lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, void *out);
 
 /* Rescales a query as the rows are. */
 void lk_corpus_rescale(lk_corpus *corpus, float *vector);

@@ -141,16 +141,30 @@ bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
            lk_fail_within(error, "cannot search by %s", name);
 }
 
+static bool open_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
+                      lk_example_file *example, lk_error *error)
+{
+    if (!bench->reader)
+        *bench = (lk_bench){lk_reader_new(), lk_canvas_new()};
+    *example = start(name_of(plan->view, clue->text), 0);
+    return identify(plan->view, bench->reader, clue->text, example, error);
+}
+
+bool lk_example_picture(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
+                        lk_example_file *example, lk_picture *picture, lk_error *error)
+{
+    if (!open_file(plan, bench, clue, example, error))
+        return false;
+    return example->inode ? lk_reader_decode(bench->reader, picture, error)
+                          : lk_fail(error, LK_ERROR_NOT_FOUND, "the file is not there");
+}
+
 static bool read_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                       lk_example_file *example, lk_error *error)
 {
-    const char *path = clue->text;
-    if (!bench->reader)
-        *bench = (lk_bench){lk_reader_new(), lk_canvas_new()};
-    *example = start(name_of(plan->view, path), 0);
-    return (identify(plan->view, bench->reader, path, example, error) &&
+    return (open_file(plan, bench, clue, example, error) &&
             describe(plan, bench, clue->box, example, error)) ||
-           lk_fail_within(error, "cannot search by %s", path);
+           lk_fail_within(error, "cannot search by %s", clue->text);
 }
 
 static void *load_roster(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)

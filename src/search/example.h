@@ -31,6 +31,10 @@ typedef struct {
 bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                      lk_example_file *example, lk_error *error);
 
+/* Decodes the clue's file, to a picture that is the bench's. The example gets no descriptors. */
+bool lk_example_picture(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
+                        lk_example_file *example, lk_picture *picture, lk_error *error);
+
 /* The example that the catalogue has as `item`, under `name`. */
 bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
                        lk_example_file *example, lk_error *error);

@@ -4,7 +4,8 @@
  *     fused = sum(w * (d - m) / s) / sum(|w|)
  *
  * The sample is chosen by content, so the order of indexing has no say. With w > 0 the sum rises
- * with each d, rounding included, so the same sum of bounds is a bound.
+ * with each d, rounding included, so the same sum of bounds is a bound. With w < 0 it falls, and
+ * upper bounds serve.
  *
  * A term with scores counts its best as BEST_SCORE deviations nearer than usual, and no match as
  * usual. Alone, it keeps its scores. */
@@ -119,7 +120,7 @@ static bool add_part(const part *p, const lk_corpus *base, bool screened, float 
             sums[row] = add_share(sums[row], p, score_of(p, base, row));
         return true;
     }
-    g_autofree float *values = screened && p->factor > 0 ? lk_term_bounds(p->term) : NULL;
+    g_autofree float *values = screened ? lk_term_bounds(p->term) : NULL;
     bool exact = !values;
     if (exact) {
         values = g_new(float, p->term->corpus->count);

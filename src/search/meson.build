@@ -1,4 +1,8 @@
 sources += files(
+  'clue_colour.c',
+  'clue_sketch.c',
+  'diffusion.c',
+  'rerank_diffusion.c',
   'ballot.c',
   'choices.c',
   'clue_example.c',

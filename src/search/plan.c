@@ -33,8 +33,7 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
     g_auto(lk_filter) filter = {0};
     return lk_filter_parse(options, &filter, error) && find_route(options->route, error) &&
-           find_reranker(options->rerank, error) &&
-           lk_visualrank_check(options->alpha, error) &&
+           find_reranker(options->rerank, error) && lk_visualrank_check(options->alpha, error) &&
            (!options->normalize ||
             lk_choose(lk_scaling_at, "normalization", options->normalize, error)) &&
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
@@ -171,11 +170,17 @@ bool lk_plan_may_fuse(const lk_plan *plan, lk_error *error)
                    plan->route->choice.name);
 }
 
+bool lk_plan_goes_plainly(const lk_plan *plan, const char *task, lk_error *error)
+{
+    return plan->route == &lk_route_auto || plan->route == &lk_route_scan ||
+           lk_fail(error, LK_ERROR_USAGE, "the route %s cannot %s; go by auto or scan",
+                   plan->route->choice.name, task);
+}
+
 static bool check_route(const lk_plan *plan, lk_error *error)
 {
-    if (plan->scaling && plan->route != &lk_route_auto && plan->route != &lk_route_scan)
-        return lk_fail(error, LK_ERROR_USAGE, "the route %s cannot normalize; go by auto or scan",
-                       plan->route->choice.name);
+    if (plan->scaling && !lk_plan_goes_plainly(plan, "normalize", error))
+        return false;
     if (plan->count > 1)
         return lk_plan_may_fuse(plan, error);
     return !plan->route->suits || plan->route->suits(plan->terms, error);

@@ -37,6 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_plan, lk_plan_free)
 /* The corpus of a method that a clue or a re-ranker needs. It lasts as long as the plan. */
 lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *error);
 
+/* Fails, saying that the route cannot do `task`, unless it is auto or scan. */
+bool lk_plan_goes_plainly(const lk_plan *plan, const char *task, lk_error *error);
+
 /* Fails if the options rule out a ranking that no one distance gives. */
 bool lk_plan_may_fuse(const lk_plan *plan, lk_error *error);
 

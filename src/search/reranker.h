@@ -16,6 +16,7 @@ typedef struct {
 /* clang-format off */
 #define LK_EACH_RERANKER(X) \
     X(none) \
+    X(diffusion) \
     X(geometry) \
     X(visualrank) \
     /* end of the list */

@@ -51,6 +51,6 @@ float *lk_term_screen(const lk_term *term, const lk_screen *screen)
 
 float *lk_term_bounds(const lk_term *term)
 {
-    bool coded = term->metric->bound && !term->corpus->scaling;
-    return coded ? lk_term_screen(term, term->metric->bound) : NULL;
+    const lk_screen *screen = term->weight < 0 ? term->metric->cap : term->metric->bound;
+    return screen && !term->corpus->scaling ? lk_term_screen(term, screen) : NULL;
 }

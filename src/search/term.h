@@ -30,5 +30,6 @@ void lk_term_examine(const lk_term *term, const uint32_t *rows, size_t count, lk
 /* The screen's value for each row, from codes in the cache. NULL if there are none. */
 float *lk_term_screen(const lk_term *term, const lk_screen *screen);
 
-/* For each row a value that its distance cannot fall below. NULL if the metric has no bound. */
+/* For each row a value that its distance cannot fall below, or with a negative weight rise above.
+ * NULL if the metric has no such bound. */
 float *lk_term_bounds(const lk_term *term);

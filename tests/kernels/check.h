@@ -15,7 +15,7 @@
     X(jpeg_walk) \
     X(resample) \
     X(product) \
-    X(hamming) \
+    X(stencil) \
     X(mix) \
     X(transport) \
     X(hamming) \

@@ -6,7 +6,7 @@ checks = files(
   'jpeg_walk.c',
   'resample.c',
   'product.c',
-  'hamming.c',
+  'stencil.c',
   'mix.c',
   'transport.c',
   'patch.c',

@@ -1,0 +1,70 @@
+/* People recall where a picture is lighter or redder better than they recall its colours, and put
+ * things only roughly in their place:
+ *
+ *     d = painted · (1 - max over poses of pattern · pattern') + rms(tint - tint') / 100
+ *
+ * `painted` is the share of the canvas that has paint, and the mean is over that part alone. */
+#include "metric/painting.h"
+
+#include "kernel/stencil.h"
+#include "metric/screened.h"
+
+#include <math.h>
+
+enum {
+    /* Zeros fill the pattern out to whole vectors. */
+    PATTERN_ROOM = (LK_PATTERN_SIZE + 63) / 64 * 64,
+    CODE_SIZE = PATTERN_ROOM + LK_TINT_SIZE,
+};
+
+static size_t code_size(G_GNUC_UNUSED size_t layout_size)
+{
+    return CODE_SIZE;
+}
+
+static void round_to_steps(const float *values, size_t count, int8_t *out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = (int8_t)lrintf(CLAMP(values[i] * LK_LAYOUT_STEPS, -INT8_MAX, INT8_MAX));
+}
+
+static void encode(lk_descriptor descriptor, void *code)
+{
+    const lk_colour_layout *layout = descriptor.data;
+    round_to_steps(layout->pattern, LK_PATTERN_SIZE, code);
+    round_to_steps(layout->tints, LK_TINT_SIZE, (int8_t *)code + PATTERN_ROOM);
+}
+
+static void run(lk_descriptor query, const void *codes, size_t count, float *out)
+{
+    const lk_painting *painting = query.data;
+    const int8_t *bytes = codes;
+    _Alignas(64) int16_t patterns[LK_POSES][PATTERN_ROOM] = {0};
+    for (int pose = 0; pose < LK_POSES; pose++)
+        memcpy(patterns[pose], painting->patterns[pose], sizeof painting->patterns[pose]);
+
+    g_autofree int32_t *fits = g_new(int32_t, count), *gaps = g_new(int32_t, count);
+    lk_stencil()->best(patterns[0], LK_POSES, (lk_byte_rows){bytes, count, PATTERN_ROOM, CODE_SIZE},
+                       fits);
+    lk_stencil()->gaps(painting->tints, painting->covers,
+                       (lk_byte_rows){bytes + PATTERN_ROOM, count, LK_TINT_SIZE, CODE_SIZE}, gaps);
+    float painted = painting->cover / (LK_FULL_COVER * LK_TINT_SIZE);
+    for (size_t r = 0; r < count; r++) {
+        float misfit = 1 - (float)fits[r] / (LK_LAYOUT_STEPS * LK_LAYOUT_STEPS);
+        out[r] = painted * MAX(misfit, 0) + sqrtf(3 * (float)gaps[r] / painting->cover) / 100;
+    }
+}
+
+static const lk_screen screen = {&(const lk_coding){"steps", 1, code_size, encode}, run};
+
+static void measure(lk_descriptor query, const void *rows, size_t size, size_t count, float *out)
+{
+    lk_measure_by_screen(&screen, query, rows, size, count, out);
+}
+
+const lk_metric lk_metric_painting = {
+    .choice = {"painting"},
+    .measure = measure,
+    .bound = &screen,
+    .cap = &screen,
+};

@@ -1,0 +1,32 @@
+/* The distance from a rough painting to a picture's layout. */
+#pragma once
+
+#include "metric/metric.h"
+
+enum {
+    LK_PATTERN_GRID = 12,
+    LK_PATTERN_SIZE = 3 * LK_PATTERN_GRID * LK_PATTERN_GRID,
+    LK_TINT_GRID = 6,
+    LK_TINT_SIZE = 3 * LK_TINT_GRID * LK_TINT_GRID,
+    LK_LAYOUT_STEPS = 400, /* to the unit, when a layout is rounded to whole numbers */
+    LK_DRIFT = 2,          /* half cells of the pattern by which a painting may be off, each way */
+    LK_POSES = (2 * LK_DRIFT + 1) * (2 * LK_DRIFT + 1),
+    LK_FULL_COVER = 64,
+};
+
+/* The descriptor of the method paint. Each cell has lightness, red-green and yellow-blue. */
+typedef struct {
+    float pattern[LK_PATTERN_SIZE]; /* how cells differ from those around; at most of length 1 */
+    float tints[LK_TINT_SIZE];      /* their colours; black to white is 100 steps */
+} lk_colour_layout;
+
+/* A layout in steps, with its pattern in each pose. */
+typedef struct {
+    int16_t patterns[LK_POSES][LK_PATTERN_SIZE];
+    int16_t tints[LK_TINT_SIZE];
+    int16_t covers[LK_TINT_SIZE]; /* how much of each is painted, up to LK_FULL_COVER */
+    float cover;                  /* their sum; not 0 */
+} lk_painting;
+
+/* From an lk_painting to lk_colour_layouts. */
+extern const lk_metric lk_metric_painting;
