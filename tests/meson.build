@@ -3,6 +3,7 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 # Every unit/test_NAME.c is a cmocka program, built by `meson test` and not by a plain build.
 units = [
   'btree',
+  'consensus',
   'jpeg_dc',
   'kmeans',
   'matches',

@@ -1,0 +1,79 @@
+"""`likeness dupes`, indexing included, beside other duplicate finders; then on a large index.
+
+imagededup brings PyTorch with it, so it takes part only after `.venv/bin/pip install imagededup`.
+"""
+
+import importlib.util
+import shutil
+import sys
+from pathlib import Path
+
+from bench import copies, report
+from bench.programs import Index
+from bench.settings import WORK, scaled
+from bench.timing import Command, Contender, Result, race
+
+OURS = "likeness dupes"
+ADDED = 100
+
+
+def output_of(name: str) -> Path:
+    return WORK / f"{name}.groups"
+
+
+def dupes(index: Index, *paths: Path) -> Command:
+    command = index.command("dupes", "-0", *paths)
+    return ["sh", "-c", 'exec "$@" > "$0"', output_of(OURS), *command]
+
+
+def rivals(folder: Path) -> list[Contender]:
+    tools = ["findimagedupes", *filter(importlib.util.find_spec, ["imagededup"])]
+    finder: Command = [sys.executable, "-m", "bench.dupe_finders"]
+    return [Contender(tool, [*finder, tool, folder, output_of(tool)]) for tool in tools]
+
+
+def accuracy(name: str, count: int) -> str:
+    groups = [group.split("\0") for group in output_of(name).read_text().split("\0\0")]
+    return "{:.3f}, {:.3f}".format(*copies.score(groups, count))
+
+
+def memory(result: Result) -> str:
+    return f"{result.peak_bytes / 1e6:.0f} MB"
+
+
+def compare(count: int, size: copies.Size) -> None:
+    folder, index = copies.folder(count, size), Index("duplicates")
+    ours = Contender(OURS, dupes(index, folder), index.clear)
+    report.comparison(
+        f"Duplicates among {count:,} JPEGs of {size[0]} x {size[1]}, from no index",
+        race([ours, *rivals(folder)], rounds=3),
+        {"recall, precision": lambda result: accuracy(result.name, count), "peak memory": memory},
+    )
+
+
+def grow(count: int) -> None:
+    folder, index = copies.folder(count, (160, 120)), Index("duplicates")
+    index.run("index", folder, "--method", "keypoints")
+    latest = sorted(max(folder.iterdir()).iterdir())[-min(ADDED, count // 2) :]
+
+    def forget_verdicts() -> None:
+        shutil.rmtree(index.directory / "cache", ignore_errors=True)
+
+    def judge_all_but_the_latest() -> None:
+        index.run("remove", *latest)
+        index.run("dupes")
+        index.run("index")
+
+    contenders = [
+        Contender("first run", dupes(index), forget_verdicts),
+        Contender(f"again, with {len(latest)} more", dupes(index), judge_all_but_the_latest),
+    ]
+    results = [race([contender], rounds=1)[0] for contender in contenders]
+    report.comparison(f"Duplicates among {count:,} indexed photos", results, {"peak memory": memory})
+    print(f"\nRecall and precision: {accuracy(OURS, count)}.")
+
+
+def run() -> None:
+    compare(scaled(50), (4000, 3000))
+    compare(scaled(1000), (500, 375))
+    grow(scaled(100_000))

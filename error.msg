@@ -1,0 +1,2 @@
+2027-01-05 04:57:43 [FATAL] This fastdup version is deprecated, please reinstall from pypi using `pip install fastdup`
+2027-01-05 04:58:10 [FATAL] This fastdup version is deprecated, please reinstall from pypi using `pip install fastdup`
