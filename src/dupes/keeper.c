@@ -4,7 +4,7 @@ static void note_side(const lk_verdict *v, int side, lk_edits *edits)
 {
     const lk_side *own = &v->sides[side], *other = &v->sides[!side];
     edits->marked |= own->painted || own->margin == LK_MARGIN_BORDER;
-    edits->cropped |= other->margin >= LK_MARGIN_PLAIN && other->margin > own->margin;
+    edits->cropped |= other->margin == LK_MARGIN_SCENE && own->margin != LK_MARGIN_SCENE;
     edits->greyed |= own->greyed;
 }
 
@@ -35,10 +35,10 @@ static merits merits_of(const lk_contender *c)
     return (merits){{
         {file->reference, "it is the one you already have"},
         {s->raw, "it is the camera's RAW file"},
+        {s->camera || s->taken, "it has the camera's EXIF metadata"},
         {!c->edits.marked, "it has no border or overlay"},
         {!c->edits.cropped, "it shows the whole picture"},
         {!c->edits.greyed, "it is in colour"},
-        {s->camera || s->taken, "it has the camera's EXIF metadata"},
         {(int64_t)s->width * s->height, "it has the most pixels"},
         {file->size, "it is the largest file, so the least compressed or the richest in metadata"},
         {!file->linked, "it is the file itself, not a link"},

@@ -134,6 +134,7 @@ typedef struct {
     int hidden;            /* at or next to a cover */
     int inked;             /* changed, and not hidden */
     int detailed, written; /* the others with detail; those of them that are strokes on paper */
+    bool solid;            /* some tile is inked all over, as by no stroke */
     float covered[2];      /* tiles in which each picture hides detail of the other */
     float lighter[2]; /* how much lighter each picture is than the other, over the inked tiles */
     float boldest[2]; /* the most detail that a tile has in one picture and not in the other */
@@ -141,10 +142,13 @@ typedef struct {
 
 static void weigh_ink(const study *s, const lk_tile *tile, tally *t)
 {
+    int marked = 0;
     for (int n = 0; n < LK_PATCH_AREA; n++) {
         float gap = level_at(s, s->l->soft, 0, tile, n) - level_at(s, s->l->soft, 1, tile, n);
         t->lighter[gap < 0] += MAX(fabsf(gap) - FAINT, 0);
+        marked += fabsf(gap) > 2 * FAINT;
     }
+    t->solid |= 10 * marked > 9 * LK_PATCH_AREA;
     const lk_covariances *c = &tile->seen;
     float unshared = 1 - MAX(c->ab, 0) * c->ab / (c->aa * c->bb + 1e-3F);
     t->boldest[0] = MAX(t->boldest[0], unshared * c->aa);
@@ -189,10 +193,10 @@ static bool is_lettering(const tally *t)
     bool page = 2 * t->written > t->detailed && t->hidden + t->inked < t->detailed;
     bool jotting = 3 * t->blank > t->shared && t->hidden + t->inked < 6;
     bool faint = t->lighter[0] + t->lighter[1] < LK_PATCH_AREA;
-    return faint
-               ? t->hidden > 0
-               : !page && !jotting && t->inked <= 0.35 * t->shared && t->inked <= 2 * t->detailed &&
-                     (outweighs(t->lighter, 50) || outweighs(t->boldest, 4));
+    return faint ? t->hidden > 0
+                 : !page && !jotting && !t->solid && t->inked <= 0.35 * t->shared &&
+                       t->inked <= 2 * t->detailed &&
+                       (outweighs(t->lighter, 50) || outweighs(t->boldest, 4));
 }
 
 /* More contrast burns out colours, and with them some faint detail. */

@@ -110,6 +110,16 @@ static int shorter_side(const lk_image *image)
     return MIN(image->width, image->height);
 }
 
+/* Each shows a little that the other does not, as when the camera moves between shots. */
+static bool is_panned(const lk_layover *l, const lk_verdict *v)
+{
+    lk_margin least = MIN(v->sides[0].margin, v->sides[1].margin);
+    bool one_size =
+        l->images[0]->width == l->images[1]->width && l->images[0]->height == l->images[1]->height;
+    return !v->mirrored &&
+           (least == LK_MARGIN_SCENE || (least == LK_MARGIN_PLAIN && one_size && !v->rotated));
+}
+
 /* False if no editor would have framed them so. */
 static bool compare_frames(const lk_layover *l, lk_verdict *v)
 {
@@ -123,8 +133,7 @@ static bool compare_frames(const lk_layover *l, lk_verdict *v)
     float stretch = fabsf(hypotf(m.xx, m.yx) - hypotf(m.xy, m.yy)) / v->scale;
     /* Sizes are whole pixels, so any resizing stretches a little. */
     float slack = 1.5F / (float)MIN(shorter_side(l->images[0]), shorter_side(l->images[1]));
-    bool panned = v->sides[0].margin == LK_MARGIN_SCENE && v->sides[1].margin == LK_MARGIN_SCENE;
-    return shear < slack && (stretch < slack || !has_margins(v)) && (!panned || v->mirrored);
+    return shear < slack && (stretch < slack || !has_margins(v)) && !is_panned(l, v);
 }
 
 static lk_verdict verify_in_order(lk_desk *desk, const lk_image *first, const lk_image *second,
