@@ -66,6 +66,7 @@ static void read_facts(lk_cursor *row, lk_specimen *s)
         .height = (int)lk_int_at(row, 10),
         .taken = lk_int_at(row, 11),
         .camera = lk_int_at(row, 12),
+        .still = lk_int_at(row, 13) == LK_KIND_IMAGE,
         .raw = g_str_equal(lk_text_at(row, 8), "raw"),
     };
     if (size == sizeof s->hash)
@@ -98,7 +99,7 @@ static void load_files(lk_collection *c, GHashTable *roles)
     c->specimens = g_new(lk_specimen, lk_run(c->db, "SELECT count(*) FROM item"));
     g_autoptr(lk_cursor) row = lk_select(
         c->db, "SELECT name, size, device, inode, state, linked,"
-               " item.id, hash, format, width, height, 0, 0"
+               " item.id, hash, format, width, height, 0, 0, kind"
                " FROM shown JOIN item ON item.id = shown.item ORDER BY hash, item.id, name");
     while (lk_next(row)) {
         role given = role_of(roles, lk_text_at(row, 0));
@@ -117,7 +118,7 @@ static void load_stars(lk_collection *c, lk_specimen *s)
         stored.descriptor.size == sizeof s->stars)
         memcpy(&s->stars, stored.descriptor.data, sizeof s->stars);
     else
-        c->undescribed++;
+        c->undescribed += s->still;
     const lk_constellation *sound =
         lk_constellation_in((lk_descriptor){&s->stars, sizeof s->stars});
     if (sound != &s->stars)

@@ -22,6 +22,7 @@ typedef struct {
     int width, height;
     int64_t taken; /* by the camera's clock, in seconds; 0 if unknown */
     bool camera;   /* it has a camera's metadata */
+    bool still;    /* an image; other kinds are grouped only with their exact copies */
     bool raw;
     bool reference, asked; /* some holder is a reference; some holder is not */
     lk_holder *holders;    /* by name */

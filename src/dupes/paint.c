@@ -1,3 +1,7 @@
+/* Paint comes in two kinds. A cover is a flat bar, frame or window that hides part of the picture;
+ * the tiles at and beside it are set aside. Whatever else has changed is ink, and must look like
+ * lettering on one picture alone. The thresholds here were found by trial on edited photographs,
+ * screenshots and frames of video. */
 #include "dupes/paint.h"
 
 #include "dupes/levels.h"
@@ -7,13 +11,11 @@ enum {
     NEITHER = -1,
 };
 
-/* Both pictures, unblurred, in the frame of the first, and how the tones of one become the other's.
- */
 typedef struct {
     const lk_layover *l;
     const bool *changed;
-    lk_sheet sharp[2];
-    float gain, offset; /* from the second to the first */
+    lk_sheet sharp[2];  /* unblurred, and both in the frame of the first */
+    float gain, offset; /* from the tones of the second to those of the first */
     int *queue;         /* room for every tile */
 } study;
 
@@ -35,13 +37,12 @@ static void fit_tone(study *s)
     s->offset = n ? (float)((a - s->gain * b) / n) : 0;
 }
 
-/* In the tones of the first picture. */
+/* Pixel `n` of a tile, in the tones of the first picture. */
 static float level_at(const study *s, const lk_sheet sheets[2], int side, const lk_tile *tile,
                       int n)
 {
-    float level =
-        sheets[side]
-            .values[(tile->top + n / LK_PATCH) * sheets->stride + tile->left + n % LK_PATCH];
+    int x = tile->left + n % LK_PATCH, y = tile->top + n / LK_PATCH;
+    float level = sheets[side].values[y * sheets->stride + x];
     return side ? CLAMP(s->gain * level + s->offset, 0, 255) : level;
 }
 
@@ -111,10 +112,9 @@ static surface *find_covers(const study *s)
     for (int n = 0; n < count; n++)
         surfaces[n] = survey(s, &s->l->tiles[n]);
     for (int n = 0; n < count; n++) {
-        int side = surfaces[n].covers[0] && surfaces[n].covers[1]
-                       ? surfaces[n].share[1] > surfaces[n].share[0]
-                       : surfaces[n].covers[1];
-        for (int k = 0; k < 9 && surfaces[n].covers[side] && surfaces[n].cover == NEITHER; k++)
+        const surface *here = &surfaces[n];
+        int side = here->covers[1] && !(here->covers[0] && here->share[0] >= here->share[1]);
+        for (int k = 0; k < 9 && here->covers[side] && here->cover == NEITHER; k++)
             if (neighbour(s->l, n, k) == NEITHER)
                 spread_cover(s, surfaces, side, n);
     }
@@ -187,16 +187,21 @@ static bool outweighs(const float amounts[2], float factor)
     return MAX(amounts[0], amounts[1]) >= factor * MIN(amounts[0], amounts[1]);
 }
 
-/* A page with other words, or one word more, is another page. */
+/* Text with a word more or less is another text, not a copy with a caption. */
+static bool is_page(const tally *t)
+{
+    int changed = t->hidden + t->inked;
+    bool full_of_strokes = 2 * t->written > t->detailed && changed < t->detailed;
+    return full_of_strokes || (3 * t->blank > t->shared && changed < 6);
+}
+
 static bool is_lettering(const tally *t)
 {
-    bool page = 2 * t->written > t->detailed && t->hidden + t->inked < t->detailed;
-    bool jotting = 3 * t->blank > t->shared && t->hidden + t->inked < 6;
-    bool faint = t->lighter[0] + t->lighter[1] < LK_PATCH_AREA;
-    return faint ? t->hidden > 0
-                 : !page && !jotting && !t->solid && t->inked <= 0.35 * t->shared &&
-                       t->inked <= 2 * t->detailed &&
-                       (outweighs(t->lighter, 50) || outweighs(t->boldest, 4));
+    /* So faint a change is the fringe of a cover, or else a slight movement. */
+    if (t->lighter[0] + t->lighter[1] < LK_PATCH_AREA)
+        return t->hidden > 0;
+    bool sparse = !t->solid && t->inked <= 0.35 * t->shared && t->inked <= 2 * t->detailed;
+    return sparse && !is_page(t) && (outweighs(t->lighter, 50) || outweighs(t->boldest, 4));
 }
 
 /* More contrast burns out colours, and with them some faint detail. */
@@ -208,12 +213,12 @@ static bool is_clipping(const study *s, const tally *t)
 
 static lk_painter painter_of(const tally *t)
 {
-    const float *sign = t->covered[0] != t->covered[1] ? t->covered
-                        : outweighs(t->boldest, 2)     ? t->boldest
-                                                       : t->lighter;
-    return sign[0] > sign[1]   ? LK_FIRST_PAINTED
-           : sign[1] > sign[0] ? LK_SECOND_PAINTED
-                               : LK_ONE_PAINTED;
+    const float *sign = outweighs(t->boldest, 2) ? t->boldest : t->lighter;
+    if (t->covered[0] != t->covered[1])
+        sign = t->covered;
+    if (sign[0] == sign[1])
+        return LK_ONE_PAINTED;
+    return sign[0] > sign[1] ? LK_FIRST_PAINTED : LK_SECOND_PAINTED;
 }
 
 lk_painter lk_find_painter(const lk_layover *l, const bool *changed)

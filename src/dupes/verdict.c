@@ -7,7 +7,8 @@
 #include "base/select.h"
 #include "dupes/paint.h"
 
-static const float most_strain = 0.8F; /* in a typical tile */
+static const float most_strain = 0.8F;   /* in a typical tile */
+static const float least_shared = 0.12F; /* of the area of either picture */
 
 static float quantile(lk_desk *desk, const float *values, size_t count, float share)
 {
@@ -136,6 +137,14 @@ static bool compare_frames(const lk_layover *l, lk_verdict *v)
     return shear < slack && (stretch < slack || !has_margins(v)) && !is_panned(l, v);
 }
 
+/* A logo is no copy of the posters that bear it, and must not chain them together. */
+static bool share_enough(const lk_layover *l, size_t tiles, float scale)
+{
+    float first = (float)(l->images[0]->width * l->images[0]->height);
+    float second = (float)(l->images[1]->width * l->images[1]->height) / (scale * scale);
+    return (float)(tiles * LK_PATCH_AREA) >= least_shared * MAX(first, second);
+}
+
 static lk_verdict verify_in_order(lk_desk *desk, const lk_image *first, const lk_image *second,
                                   lk_affine guess)
 {
@@ -145,7 +154,7 @@ static lk_verdict verify_in_order(lk_desk *desk, const lk_image *first, const lk
         return unrelated;
     agreement a = find_changes(&l);
     lk_verdict v = {.kinship = LK_COPY, .drawn = 5 * a.flat > a.shared};
-    if (a.strain > most_strain || !compare_frames(&l, &v))
+    if (a.strain > most_strain || !compare_frames(&l, &v) || !share_enough(&l, a.shared, v.scale))
         return unrelated;
     lk_painter painter = a.changed ? lk_find_painter(&l, a.is_changed) : LK_NONE_PAINTED;
     if (painter == LK_NOT_PAINT)

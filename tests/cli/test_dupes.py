@@ -168,6 +168,16 @@ def test_one_layout_with_other_text_is_not_grouped(album):
     assert [sorted(group) for group in album.groups()] == [["page-0.jpg", "page-0.png"]]
 
 
+def test_a_logo_does_not_join_the_pictures_that_bear_it(album):
+    logo = scene("logo", (140, 105))
+    album.put("logo.png", logo)
+    for n in range(3):
+        poster = scene(n)
+        poster.paste(logo, (20, 20))
+        album.put(f"poster-{n}.jpg", poster)
+    assert album.groups() == []
+
+
 def test_raw_pairs_and_links_are_named_and_never_waste(album):
     album.put("shot.dng", crafted.dng(scene(1), scene(1)))
     album.put("shot.jpg", scene(1).point(lambda level: level * 0.8))
