@@ -49,8 +49,7 @@ static bool find_items(lk_db *db, const char *const *files, GArray *items, lk_er
 
 bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error)
 {
-    g_autoptr(lk_writer) writer =
-        lk_index_exists(index, error) ? lk_index_write(index, error) : NULL;
+    g_autoptr(lk_writer) writer = lk_index_amend(index, error);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(int64_t));
     if (!writer || !find_items(writer->db, files, items, error))
         return false;

@@ -11,6 +11,12 @@ static const char *const bequests[] = {
     "INSERT INTO tag SELECT ?2, key, user, text, coalesce(name, '') FROM tag WHERE item = ?1"
     " ON CONFLICT DO NOTHING",
     "UPDATE tag SET name = NULL WHERE item = ?1",
+    /* A file that becomes the very bytes it was told apart from is a duplicate after all. */
+    "WITH old(hash) AS (SELECT hash FROM item WHERE id = ?1),"
+    " foe(hash) AS (SELECT b FROM dismissal WHERE a IN old"
+    "  UNION SELECT a FROM dismissal WHERE b IN old)"
+    " INSERT OR IGNORE INTO dismissal SELECT min(item.hash, foe.hash), max(item.hash, foe.hash)"
+    " FROM item, foe WHERE item.id = ?2 AND item.hash != foe.hash",
 };
 
 enum {
