@@ -8,7 +8,10 @@
 
 #include "base/select.h"
 
+#include <sys/mman.h>
+
 enum {
+    HUGE_PAGE = 2 << 20,
     PROBES = 1 << LK_DOUBTS,
     WINDOW = 32,   /* postings read from one bucket */
     HAND_BIT = 9,  /* an odd term among the keys */
@@ -37,6 +40,14 @@ struct lk_star_table {
     uint32_t *starts;  /* bucket b is from starts[b] to starts[b + 1] */
     posting *postings; /* in each bucket, by specimen */
 };
+
+/* Zeroed. Look-ups land all over the table, and in small pages each would miss the TLB. */
+static void *allocate_table(size_t size)
+{
+    void *table = g_aligned_alloc(1, size, HUGE_PAGE);
+    madvise(table, size, MADV_HUGEPAGE);
+    return memset(table, 0, size);
+}
 
 static lk_signature right_handed(lk_signature signature)
 {
@@ -72,12 +83,12 @@ lk_star_table *lk_star_table_new(const lk_collection *collection, lk_kinship wan
                          .net = wanted == LK_COPY ? for_copies : for_views};
     t->bits = (int)MIN(g_bit_storage((gulong)collection->count * t->net.filed), 28);
     size_t buckets = (size_t)1 << t->bits;
-    t->starts = g_new0(uint32_t, buckets + 1);
+    t->starts = allocate_table((buckets + 1) * sizeof *t->starts);
     for (uint32_t n = 0; n < collection->count; n++)
         file_specimen(t, n);
     for (size_t b = 1; b <= buckets; b++)
         t->starts[b] += t->starts[b - 1];
-    t->postings = g_new(posting, t->starts[buckets] + 1);
+    t->postings = allocate_table((t->starts[buckets] + 1) * sizeof *t->postings);
     for (uint32_t n = collection->count; n-- > 0;)
         file_specimen(t, n);
     return t;
@@ -87,8 +98,8 @@ void lk_star_table_free(lk_star_table *table)
 {
     if (!table)
         return;
-    g_free(table->starts);
-    g_free(table->postings);
+    g_aligned_free(table->starts);
+    g_aligned_free(table->postings);
     g_free(table);
 }
 
@@ -127,6 +138,21 @@ static size_t plan_probes(const lk_star_table *t, const lk_constellation *c, pro
     if (c->whole)
         probes[count++] = make_probe(t, c->whole, 0, t->net.quorum / FULL_VOTE);
     return count;
+}
+
+/* Drops the probes of empty buckets, with no branch to guess, and sends for the others' postings.
+ */
+static size_t keep_occupied(const lk_star_table *t, probe *probes, size_t count)
+{
+    size_t kept = 0;
+    for (size_t n = 0; n < count; n++) {
+        const uint32_t *start = &t->starts[probes[n].bucket];
+        probes[kept] = probes[n];
+        kept += start[0] != start[1];
+    }
+    for (size_t n = 0; n < kept; n++)
+        __builtin_prefetch(&t->postings[t->starts[probes[n].bucket]]);
+    return kept;
 }
 
 /* The first of the WINDOW postings of a crowded bucket that lie about `specimen`. */
@@ -197,10 +223,8 @@ lk_shortlist lk_shortlist_for(const lk_star_table *table, uint32_t specimen, con
                               lk_desk *desk)
 {
     probe *probes = lk_desk_take(desk, (LK_STARS * PROBES + 1) * sizeof *probes);
-    size_t count = plan_probes(table, &table->collection->specimens[specimen].stars, probes),
-           cast = 0;
-    for (size_t n = 0; n < count; n++)
-        __builtin_prefetch(&table->postings[table->starts[probes[n].bucket]]);
+    const lk_constellation *stars = &table->collection->specimens[specimen].stars;
+    size_t count = keep_occupied(table, probes, plan_probes(table, stars, probes)), cast = 0;
     ballot *ballots = lk_desk_take(desk, count * WINDOW * sizeof *ballots);
     for (size_t n = 0; n < count; n++)
         cast += collect(table, probes[n], specimen, groups, ballots + cast);
