@@ -99,7 +99,7 @@ static void load_files(lk_collection *c, GHashTable *roles)
     c->specimens = g_new(lk_specimen, lk_run(c->db, "SELECT count(*) FROM item"));
     g_autoptr(lk_cursor) row = lk_select(
         c->db, "SELECT name, size, device, inode, state, linked,"
-               " item.id, hash, format, width, height, 0, 0, kind"
+               " item.id, hash, format, width, height, taken, camera IS NOT NULL, kind"
                " FROM shown JOIN item ON item.id = shown.item ORDER BY hash, item.id, name");
     while (lk_next(row)) {
         role given = role_of(roles, lk_text_at(row, 0));

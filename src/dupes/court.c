@@ -8,7 +8,8 @@ enum {
     NARROWEST_VIEW = 14, /* their spread, in pixels of the chart; a shared watermark's is less */
     WHOLES_APART = 8,    /* bits */
     ZONE_STEP = 15 * 60, /* seconds */
-    SITTING = 2048,      /* verdicts between saves */
+    LONGEST_BURST = 60,
+    SITTING = 2048, /* verdicts between saves */
 };
 
 lk_court *lk_court_new(lk_collection *collection, unsigned threads, lk_meter meter, lk_error *error)
@@ -93,10 +94,12 @@ static bool show_one_scene(const lk_match *matches, size_t count)
     return sums.n > 0 && lk_pairing_spread(&sums) >= NARROWEST_VIEW;
 }
 
-/* A clock that was put right for a time zone moves by quarters of an hour. */
+/* A clock that was put right for a time zone moves by quarters of an hour. A date that no camera
+ * wrote may be that of an edit, and counts only within a burst. */
 static bool taken_apart(const lk_specimen *a, const lk_specimen *b)
 {
-    return a->taken && b->taken && (a->taken - b->taken) % ZONE_STEP != 0;
+    int64_t gap = a->taken && b->taken ? ABS(a->taken - b->taken) : 0;
+    return gap % ZONE_STEP != 0 && (gap <= LONGEST_BURST || (a->camera && b->camera));
 }
 
 /* Files of one format that have the same pixels have the same working image. */

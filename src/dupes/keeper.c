@@ -35,7 +35,7 @@ static merits merits_of(const lk_contender *c)
     return (merits){{
         {file->reference, "it is the one you already have"},
         {s->raw, "it is the camera's RAW file"},
-        {s->camera || s->taken, "it has the camera's EXIF metadata"},
+        {2 * s->camera + (s->taken != 0), "it has the camera's EXIF metadata"},
         {!c->edits.marked, "it has no border or overlay"},
         {!c->edits.cropped, "it shows the whole picture"},
         {!c->edits.greyed, "it is in colour"},
