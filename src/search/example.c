@@ -98,7 +98,7 @@ static bool add_made(lk_bench *bench, lk_corpus *corpus, const lk_box *box,
 {
     const lk_stored_method *stored = corpus->method;
     const lk_method *method = lk_method_find(stored->name, NULL);
-    if (!method || stored->kind == LK_KIND_ROW || !(example->inode || box))
+    if (!method || stored->kind == LK_KIND_ROW || !bench || !(example->inode || box))
         return lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of %s",
                        stored->name, box ? "a part of it" : "it");
     if (!example->image) {

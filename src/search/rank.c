@@ -191,7 +191,8 @@ lk_rank_report *lk_rank(lk_index *index, const char *const *files, const lk_rank
     if (!view)
         return NULL;
     g_autoptr(lk_gallery) gallery = lk_gallery_new(view);
-    ranker r = {view, gallery, members, .meter = {given.progress, given.context}, .error = error};
+    ranker r = {view, gallery, members, .meter = {given.progress, .context = given.context},
+                .error = error};
     bool done = read_members(&r) && set_aside(members, report, error) &&
                 order_members(&r, given.alpha, report);
     return done ? g_steal_pointer(&report) : NULL;

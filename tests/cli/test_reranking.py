@@ -200,3 +200,9 @@ def test_visualrank_reaches_views_that_share_nothing_with_the_example(scenes, fo
     assert found[0] == "wall0.jpg"
     assert set(found[1:4]) == {"wall2.jpg", "wall3.jpg", "wall4.jpg"}
     assert found[4:] == [name for name in scenes.find(folder / "wall1.jpg") if "wall" not in name]
+
+
+def test_visualrank_orders_a_search_by_words(scenes):
+    assert scenes.find("--text", "far wall", "--rerank", "visualrank")[0] == "wall0.jpg"
+    refusal = scenes.run("search", "--text", "wall", "--rerank", "geometry", status=2)
+    assert "example" in refusal.stderr
