@@ -119,6 +119,19 @@ static probe make_probe(const lk_star_table *t, lk_signature signature, lk_signa
     return p;
 }
 
+/* A picture that is squashed, or too plain for keypoints, must get on the list by this alone. Any
+ * one bit of its key may be wrong. */
+static size_t plan_whole(const lk_star_table *t, lk_signature whole, probe *probes)
+{
+    size_t count = 0;
+    uint32_t worth = t->net.quorum / FULL_VOTE;
+    if (whole)
+        probes[count++] = make_probe(t, whole, 0, worth);
+    for (uint64_t rest = whole ? t->net.key : 0; rest; rest &= rest - 1)
+        probes[count++] = make_probe(t, whole, rest & -rest, worth);
+    return count;
+}
+
 static size_t plan_probes(const lk_star_table *t, const lk_constellation *c, probe *probes)
 {
     size_t count = 0;
@@ -134,14 +147,10 @@ static size_t plan_probes(const lk_star_table *t, const lk_constellation *c, pro
         for (size_t way = 0; way < ways; way++)
             probes[count++] = make_probe(t, c->signatures[n], flips[way], 1);
     }
-    /* A picture too plain for keypoints must get on the list by this alone. */
-    if (c->whole)
-        probes[count++] = make_probe(t, c->whole, 0, t->net.quorum / FULL_VOTE);
-    return count;
+    return count + plan_whole(t, c->whole, probes + count);
 }
 
-/* Drops the probes of empty buckets, with no branch to guess, and sends for the others' postings.
- */
+/* Drops the probes of empty buckets without a branch, and sends for the others' postings. */
 static size_t keep_occupied(const lk_star_table *t, probe *probes, size_t count)
 {
     size_t kept = 0;
@@ -222,7 +231,7 @@ static lk_shortlist elect(ballot *ballots, size_t count, uint32_t quorum, lk_des
 lk_shortlist lk_shortlist_for(const lk_star_table *table, uint32_t specimen, const uint32_t *groups,
                               lk_desk *desk)
 {
-    probe *probes = lk_desk_take(desk, (LK_STARS * PROBES + 1) * sizeof *probes);
+    probe *probes = lk_desk_take(desk, (LK_STARS * PROBES + 64) * sizeof *probes);
     const lk_constellation *stars = &table->collection->specimens[specimen].stars;
     size_t count = keep_occupied(table, probes, plan_probes(table, stars, probes)), cast = 0;
     ballot *ballots = lk_desk_take(desk, count * WINDOW * sizeof *ballots);

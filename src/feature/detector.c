@@ -142,11 +142,6 @@ size_t lk_pyramid_detect(const lk_pyramid *pyramid, size_t most, lk_keypoint *ou
     return count;
 }
 
-static void sample(const lk_sheet *layer, lk_affine map, float *patch)
-{
-    lk_sheets()->warp(layer, &map, &(lk_sheet){LK_PATCH, LK_PATCH, LK_PATCH, patch});
-}
-
 void lk_pyramid_patch(const lk_pyramid *pyramid, lk_keypoint point, float step,
                       float patch[LK_PATCH_AREA])
 {
@@ -159,18 +154,6 @@ void lk_pyramid_patch(const lk_pyramid *pyramid, lk_keypoint point, float step,
     float a = zoom * step * point.arm.x, b = zoom * step * point.arm.y, half = LK_PATCH / 2.0F;
     lk_affine map = {a, -b, zoom * point.at.x - half * (a - b),
                      b, a,  zoom * point.at.y - half * (a + b)};
-    sample(&pyramid->layers[octave][layer], map, patch);
-}
-
-void lk_pyramid_overview(const lk_pyramid *pyramid, float patch[LK_PATCH_AREA])
-{
-    if (!pyramid->octaves) {
-        memset(patch, 0, LK_PATCH_AREA * sizeof *patch);
-        return;
-    }
-    int octave = pyramid->octaves - 1;
-    const lk_sheet *frame = pyramid->layers[0];
-    float step = 1.0F / (float)(LK_PATCH << octave);
-    sample(pyramid->layers[octave], lk_affine_stretch(step * frame->width, step * frame->height),
-           patch);
+    lk_sheets()->warp(&pyramid->layers[octave][layer], &map,
+                      &(lk_sheet){LK_PATCH, LK_PATCH, LK_PATCH, patch});
 }

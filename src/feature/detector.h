@@ -19,6 +19,3 @@ size_t lk_pyramid_detect(const lk_pyramid *pyramid, size_t most, lk_keypoint *ou
  * arm points right. Samples are `step` arms apart. */
 void lk_pyramid_patch(const lk_pyramid *pyramid, lk_keypoint point, float step,
                       float patch[LK_PATCH_AREA]);
-
-/* The whole picture, stretched to one patch. All zero if it is too thin to have keypoints. */
-void lk_pyramid_overview(const lk_pyramid *pyramid, float patch[LK_PATCH_AREA]);

@@ -59,10 +59,13 @@ static void add_star(lk_constellation *c, const lk_pyramid *pyramid, lk_keypoint
     find_doubts(terms, c->stars[c->count++].doubts);
 }
 
-static lk_signature sign_whole(const lk_pyramid *pyramid)
+/* Stretched to one patch, a picture is the same whatever shape it was squashed to. */
+static lk_signature sign_whole(lk_desk *desk, const lk_image *image)
 {
     float patch[LK_PATCH_AREA], terms[LK_PATCH_AREA];
-    lk_pyramid_overview(pyramid, patch);
+    lk_sheet small = lk_sheet_of(desk, image, LK_PATCH, LK_PATCH);
+    for (int y = 0; y < LK_PATCH; y++)
+        memcpy(patch + y * LK_PATCH, small.values + y * small.stride, LK_PATCH * sizeof *patch);
     lk_patch()->spectrum(patch, terms);
     return terms_above(terms, faintest_term);
 }
@@ -74,8 +77,9 @@ static size_t describe(lk_canvas *canvas, void *out)
     const lk_pyramid *pyramid = lk_pyramid_build(desk, &chart);
 
     lk_constellation *c = out;
-    *c = (lk_constellation){
-        .whole = sign_whole(pyramid), .width = chart.width, .height = chart.height};
+    *c = (lk_constellation){.whole = sign_whole(desk, lk_canvas_image(canvas)),
+                            .width = chart.width,
+                            .height = chart.height};
     lk_keypoint points[LK_STARS];
     size_t count = lk_pyramid_detect(pyramid, LK_STARS, points);
     for (size_t n = 0; n < count; n++)
@@ -85,7 +89,7 @@ static size_t describe(lk_canvas *canvas, void *out)
 
 const lk_method lk_method_keypoints = {
     .choice = {"keypoints", "the same details, however cropped, turned or mirrored"},
-    .version = 1,
+    .version = 2,
     .kind = LK_KIND_IMAGE,
     .traits = LK_KEYPOINTS,
     .metric = "matches",
