@@ -33,7 +33,7 @@ def plain_jpeg(n: int) -> bytes:
 
 
 def write_captioned(n: int, stem: Path) -> None:
-    """Twelve words that follow Zipf's law, a keyword, a date in twenty years, stars and a camera."""
+    """Twelve words by Zipf's law, a keyword, a date in twenty years, stars and a camera."""
     rng = random.Random(n)
     caption = " ".join(rng.choices(WORDS, cum_weights=ZIPF, k=12))
     date = datetime.datetime(2005, 1, 1) + datetime.timedelta(days=rng.uniform(0, 7305))

@@ -13,30 +13,13 @@ def album(tmp_path_factory):
     folder = tmp_path_factory.mktemp("filters") / "album"
     put(folder, "Été/a.jpg", "Été/deep/b.jpg", "c.jpg", "d.jpg", "e.png")
     exiftool(
-        [
-            folder / "Été/a.jpg",
-            "-DateTimeOriginal=2019:07:04 00:30:00",
-            "-ModifyDate=2024:01:01 00:00:00",
-            "-OffsetTimeOriginal=+09:00",
-            "-Make=Canon",
-            "-Model=Canon EOS 5D",
-            "-XMP:Rating=5",
-        ],
-        [
-            folder / "Été/deep/b.jpg",
-            "-DateTimeOriginal=2019:07:03 23:59:59",
-            "-Make=Apple",
-            "-Model=iPhone 8",
-            "-XMP:Rating=3",
-            "-IPTC:Keywords=Boats",
-        ],
-        [
-            folder / "c.jpg",
-            "-XMP:DateCreated=2020:01:01 00:00:00-08:00",
-            "-XMP:Subject=boats",
-            "-XMP:HierarchicalSubject=Seasons|été",
-            "-XMP:Rating=-1",
-        ],
+        [folder / "Été/a.jpg", "-DateTimeOriginal=2019:07:04 00:30:00", "-XMP:Rating=5"],
+        [folder / "Été/a.jpg", "-ModifyDate=2024:01:01 00:00:00", "-OffsetTimeOriginal=+09:00"],
+        [folder / "Été/a.jpg", "-Make=Canon", "-Model=Canon EOS 5D"],
+        [folder / "Été/deep/b.jpg", "-DateTimeOriginal=2019:07:03 23:59:59", "-Make=Apple"],
+        [folder / "Été/deep/b.jpg", "-Model=iPhone 8", "-XMP:Rating=3", "-IPTC:Keywords=Boats"],
+        [folder / "c.jpg", "-XMP:DateCreated=2020:01:01 00:00:00-08:00", "-XMP:Subject=boats"],
+        [folder / "c.jpg", "-XMP:HierarchicalSubject=Seasons|été", "-XMP:Rating=-1"],
         [folder / "d.jpg", "-DateTimeOriginal=2023:01:01 00:00:00", "-XMP:Rating=1"],
     )
     (folder / "d.xmp").write_text(xmp(attributes='xmp:Rating="4" exif:DateTimeOriginal="1987-05"'))
