@@ -83,9 +83,14 @@ typedef struct {
     unsigned threads;
 } lk_open_options;
 
-/* Cannot fail, because it touches no file: the folder is made on the first write. */
+/* Cannot fail, because it touches no file: the folder is made on the first write. Connections,
+ * decoders and the verified cache stay open until lk_close, so later calls are faster than the
+ * first. Each call still sees every change made before it, by any process. */
 lk_index *lk_open(const lk_open_options *options);
 void lk_close(lk_index *index);
+
+/* A number that rises when the index has changed since the last time it was asked for. */
+uint64_t lk_revision(lk_index *index);
 
 /* Adding and forgetting files */
 

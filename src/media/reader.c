@@ -54,7 +54,7 @@ static void forget_picture(lk_reader *reader)
     lk_raster_clear(&reader->raster);
 }
 
-static void forget_file(lk_reader *reader)
+void lk_reader_forget(lk_reader *reader)
 {
     g_clear_pointer(&reader->file, fclose);
     forget_picture(reader);
@@ -64,7 +64,7 @@ void lk_reader_free(lk_reader *reader)
 {
     if (!reader)
         return;
-    forget_file(reader);
+    lk_reader_forget(reader);
     lk_helper_stop(&reader->helper);
     lk_dc_reader_free(reader->dc);
     lk_profiles_free(reader->profiles);
@@ -145,7 +145,7 @@ static bool read_and_hash(lk_reader *reader, lk_hash *hash, lk_error *error)
 
 bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error)
 {
-    forget_file(reader);
+    lk_reader_forget(reader);
     if (!open_file(reader, path, error))
         return false;
     content->stat = reader->stat;

@@ -54,6 +54,9 @@ bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, 
 /* The labels embedded in the file loaded last. */
 lk_labels *lk_reader_labels(const lk_reader *reader);
 
+/* Lets go of the file loaded last, and of its picture. */
+void lk_reader_forget(lk_reader *reader);
+
 /* Changes when the decoders do, so that files they refused are worth another try. */
 int64_t lk_reader_edition(void);
 

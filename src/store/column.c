@@ -5,8 +5,10 @@
  * processes that append write the same bytes to the same places. */
 #include "store/column.h"
 
+#include "store/shelf.h"
+
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <stdio.h>
 #include <unistd.h>
 #include <xxhash.h>
 #ifdef __x86_64__
@@ -40,11 +42,15 @@ char *lk_cache_path(const lk_db *db, const lk_stored_method *method, const char 
     return directory ? g_strdup_printf("%s/%s.%s" SUFFIX, directory, stem, name) : NULL;
 }
 
+static uint64_t origin(const column *c, int64_t detail)
+{
+    int64_t facts[] = {c->method->epoch, c->spec->version, (int64_t)c->spec->size, detail};
+    return XXH3_64bits(facts, sizeof facts);
+}
+
 static uint64_t checksum(const column *c, const header *h, const void *records)
 {
-    int64_t origin[] = {c->method->epoch, c->spec->version, (int64_t)c->spec->size, h->last_id};
-    return XXH3_64bits_withSeed(records, h->count * c->spec->size,
-                                XXH3_64bits(origin, sizeof origin));
+    return XXH3_64bits_withSeed(records, h->count * c->spec->size, origin(c, h->last_id));
 }
 
 static bool has_descriptor(const column *c, int64_t id)
@@ -54,19 +60,23 @@ static bool has_descriptor(const column *c, int64_t id)
     return lk_descriptor_next(c->db, c->method, row, &first) && first.key.id == id;
 }
 
-/* The file's records, if they are a leading part of the column, with its header in `h`. */
-static GBytes *map_sound(const column *c, int file, header *h)
+/* The file's records, if they are a leading part of the column. */
+static lk_records map_sound(const column *c, int file)
 {
-    g_autoptr(GMappedFile) map = file < 0 ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
-    if (!map || g_mapped_file_get_length(map) < sizeof *h)
-        return NULL;
+    lk_records sound = {.mapped = true};
+    g_autoptr(GMappedFile) map =
+        fstat(file, &sound.file) ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
+    if (!map || g_mapped_file_get_length(map) < sizeof(header))
+        return (lk_records){0};
     g_autoptr(GBytes) whole = g_mapped_file_get_bytes(map);
-    const header *mapped = g_bytes_get_data(whole, NULL);
-    *h = *mapped;
-    if (h->count > (g_bytes_get_size(whole) - sizeof *h) / c->spec->size ||
-        !has_descriptor(c, h->last_id) || checksum(c, h, mapped + 1) != h->checksum)
-        return NULL;
-    return g_bytes_new_from_bytes(whole, sizeof *h, h->count * c->spec->size);
+    const header *mapped = g_bytes_get_data(whole, NULL), h = *mapped;
+    if (h.count > (g_bytes_get_size(whole) - sizeof h) / c->spec->size ||
+        !has_descriptor(c, h.last_id) || checksum(c, &h, mapped + 1) != h.checksum)
+        return (lk_records){0};
+    sound.block = g_bytes_new_from_bytes(whole, sizeof h, h.count * c->spec->size);
+    sound.count = h.count;
+    sound.last_id = h.last_id;
+    return sound;
 }
 
 static void derive(const lk_column_spec *spec, const lk_stored_descriptor *source, void *record)
@@ -77,71 +87,110 @@ static void derive(const lk_column_spec *spec, const lk_stored_descriptor *sourc
         spec->encode(source->descriptor, record);
 }
 
-/* A whole new file: `sound`, then records for the descriptors after it. NULL if there are none. */
-static GString *extend(const column *c, GBytes *sound, header h)
+/* Adds a record for each descriptor after the last that has one. */
+static void extend(const column *c, lk_records *records)
 {
-    lk_stored_descriptor source;
-    g_autoptr(lk_cursor) row = lk_descriptors_from(c->db, c->method, h.last_id + 1);
-    if (!lk_descriptor_next(c->db, c->method, row, &source))
-        return NULL;
-
-    GString *image = g_string_new_len((const char *)&h, sizeof h);
-    g_string_append_len(image, g_bytes_get_data(sound, NULL), (gssize)g_bytes_get_size(sound));
+    g_autoptr(lk_cursor) row = lk_descriptors_from(c->db, c->method, records->last_id + 1);
     g_autofree void *aligned = g_malloc(c->method->size);
-    do {
+    for (lk_stored_descriptor source; lk_descriptor_next(c->db, c->method, row, &source);) {
         source.descriptor.data = memcpy(aligned, source.descriptor.data, source.descriptor.size);
-        g_string_set_size(image, image->len + c->spec->size);
-        derive(c->spec, &source, memset(image->str + image->len - c->spec->size, 0, c->spec->size));
-        h.last_id = source.key.id;
-        h.count++;
-    } while (lk_descriptor_next(c->db, c->method, row, &source));
-
-    h.checksum = checksum(c, &h, image->str + sizeof h);
-    memcpy(image->str, &h, sizeof h);
-    return image;
+        derive(c->spec, &source, lk_records_add(records, c->spec->size));
+        records->last_id = source.key.id;
+    }
 }
 
-static bool append(int file, const GString *image, size_t kept)
+/* Writes the records after the first `kept`, and then the header that vouches for them. */
+static bool store(const column *c, const lk_records *records, size_t kept, int file)
 {
-    size_t start = sizeof(header) + kept, rest = image->len - start;
-    return pwrite(file, image->str + start, rest, (off_t)start) == (ssize_t)rest &&
-           pwrite(file, image->str, sizeof(header), 0) == sizeof(header);
+    const char *bytes = g_bytes_get_data(records->block, NULL);
+    for (size_t at = kept * c->spec->size, end = records->count * c->spec->size; at < end;) {
+        ssize_t written = pwrite(file, bytes + at, end - at, (off_t)(sizeof(header) + at));
+        if (written <= 0)
+            return false;
+        at += (size_t)written;
+    }
+    header h = {.count = records->count, .last_id = records->last_id};
+    h.checksum = checksum(c, &h, bytes);
+    return pwrite(file, &h, sizeof h, 0) == sizeof h;
 }
 
-static void replace(const char *path, const GString *image)
+static void replace(const column *c, const lk_records *records, const char *path)
 {
     g_autofree char *directory = g_path_get_dirname(path);
+    g_autofree char *unfinished = g_strconcat(path, ".XXXXXX", NULL);
     mkdir(directory, 0700);
-    unlink(path); /* with nothing to overwrite, GLib need not wait for the disk */
-    g_file_set_contents_full(path, image->str, (gssize)image->len,
-                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                             0600, NULL);
+    int file = g_mkstemp_full(unfinished, O_WRONLY | O_CLOEXEC, 0600);
+    if (file < 0)
+        return;
+    unlink(path); /* with nothing to overwrite, the file system need not wait for the disk */
+    if (!store(c, records, 0, file) || rename(unfinished, path) != 0)
+        unlink(unfinished);
+    close(file);
 }
 
-static GBytes *bring_up_to_date(const column *c, const char *path, int file)
+static lk_records load(const column *c, const char *path)
 {
-    header h;
-    g_autoptr(GBytes) sound = map_sound(c, file, &h);
-    if (!sound) {
-        sound = g_bytes_new(NULL, 0);
-        h = (header){0};
+    int file = path ? open(path, (access(path, W_OK) ? O_RDONLY : O_RDWR) | O_CLOEXEC) : -1;
+    lk_records records = map_sound(c, file);
+    size_t kept = records.count;
+    extend(c, &records);
+    if (path && records.count > kept && lk_db_ok(c->db, NULL) &&
+        !(kept && store(c, &records, kept, file)))
+        replace(c, &records, path);
+    if (file >= 0)
+        close(file);
+    return records;
+}
+
+static GBytes *leading(const column *c, const lk_records *records, size_t count)
+{
+    return records->block ? g_bytes_new_from_bytes(records->block, 0,
+                                                   MIN(count, records->count) * c->spec->size)
+                          : g_bytes_new(NULL, 0);
+}
+
+/* A mapping shows whatever is written to its file afterwards. */
+static bool is_untouched(const lk_records *records, const char *path)
+{
+    struct stat now;
+    return !records->mapped ||
+           (stat(path, &now) == 0 && now.st_ino == records->file.st_ino &&
+            now.st_size == records->file.st_size &&
+            memcmp(&now.st_ctim, &records->file.st_ctim, sizeof now.st_ctim) == 0);
+}
+
+/* A snapshot may be older than the shelf, which another thread has moved on. A newer one adds to
+ * the shelf alone: the file is left for the next process to mend. */
+static GBytes *from_shelf(const column *c, const char *path, lk_shelved *place)
+{
+    lk_records *records = &place->records;
+    uint64_t ours = origin(c, (int64_t)lk_db_loan(c->db)->inode);
+    int64_t last_id = lk_descriptor_last(c->db, c->method);
+    bool usable = records->block && place->origin == ours && is_untouched(records, path);
+    if (usable && last_id < records->last_id)
+        return leading(c, records, lk_descriptor_count(c->db, c->method));
+    if (usable && has_descriptor(c, records->last_id)) {
+        extend(c, records);
+    } else {
+        lk_records_clear(records);
+        *records = load(c, path);
+        place->origin = ours;
     }
-    GString *image = extend(c, sound, h);
-    if (!image)
-        return g_steal_pointer(&sound);
-    if (path && lk_db_ok(c->db, NULL) && !(h.count && append(file, image, g_bytes_get_size(sound))))
-        replace(path, image);
-    g_autoptr(GBytes) whole = g_string_free_to_bytes(image);
-    return g_bytes_new_from_bytes(whole, sizeof h, g_bytes_get_size(whole) - sizeof h);
+    return leading(c, records, records->count);
 }
 
 GBytes *lk_column_open(lk_db *db, const lk_stored_method *method, const lk_column_spec *spec)
 {
+    column c = {db, method, spec};
     g_autofree char *path = lk_cache_path(db, method, spec->name);
-    int file = path ? open(path, (access(path, W_OK) ? O_RDONLY : O_RDWR) | O_CLOEXEC) : -1;
-    GBytes *records = bring_up_to_date(&(column){db, method, spec}, path, file);
-    if (file >= 0)
-        close(file);
+    if (!lk_db_loan(db)->shelf) {
+        g_auto(lk_records) records = load(&c, path);
+        return leading(&c, &records, records.count);
+    }
+    lk_shelved *place = lk_shelf_place(lk_db_loan(db)->shelf, path);
+    g_mutex_lock(&place->lock);
+    GBytes *records = from_shelf(&c, path, place);
+    g_mutex_unlock(&place->lock);
     return records;
 }
 

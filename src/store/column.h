@@ -14,8 +14,8 @@ typedef struct {
 } lk_column_spec;
 
 /* The records for what `db` sees. They come from the cache file as far as that proves sound, and
- * the rest from the catalogue; the file is brought up to date if it can be. Check lk_db_ok after.
- */
+ * the rest from the catalogue; the file is brought up to date if it can be. A connection that an
+ * index has lent gets them from its shelf after the first time. Check lk_db_ok after. */
 GBytes *lk_column_open(lk_db *db, const lk_stored_method *method, const lk_column_spec *spec);
 
 /* The path of a method's file in the cache, or NULL if the catalogue is in memory. */

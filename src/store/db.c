@@ -1,7 +1,9 @@
 #include "store/db.h"
 
 enum {
-    BUSY_TIMEOUT_MS = 30000
+    BUSY_TIMEOUT_MS = 30000,
+    LONGEST_LOG = 8192,   /* pages */
+    LOG_PATIENCE_MS = 50, /* for the searches that are still reading it */
 };
 
 struct lk_cursor {
@@ -14,6 +16,8 @@ struct lk_db {
     char *path, *directory;
     GHashTable *cursors; /* by SQL text */
     lk_error failure;
+    lk_loan loan;
+    bool tends_log;
 };
 
 void lk_db_damaged(lk_db *db, const char *flaw)
@@ -66,10 +70,50 @@ lk_db *lk_db_open(const char *path, int flags)
     return db;
 }
 
+lk_loan *lk_db_loan(lk_db *db)
+{
+    return &db->loan;
+}
+
+/* SQLite's own checkpoints never wait, so overlapping readers would let the log grow for ever. */
+static void empty_log(sqlite3 *connection)
+{
+    sqlite3_busy_timeout(connection, LOG_PATIENCE_MS);
+    sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(connection, BUSY_TIMEOUT_MS);
+}
+
+static int after_commit(G_GNUC_UNUSED void *context, sqlite3 *connection,
+                        G_GNUC_UNUSED const char *name, int pages)
+{
+    if (pages >= LONGEST_LOG)
+        empty_log(connection);
+    return SQLITE_OK;
+}
+
+void lk_db_tend_log(lk_db *db)
+{
+    db->tends_log = !db->failure.status;
+    if (db->tends_log)
+        sqlite3_wal_hook(db->connection, after_commit, NULL);
+}
+
 void lk_db_close(lk_db *db)
+{
+    if (db && db->loan.home && !db->failure.status && !sqlite3_get_autocommit(db->connection))
+        lk_run(db, "ROLLBACK");
+    if (db && db->loan.home && !db->failure.status)
+        lk_spares_give(db->loan.home, db);
+    else
+        lk_db_free(db);
+}
+
+void lk_db_free(lk_db *db)
 {
     if (!db)
         return;
+    if (db->tends_log && !db->failure.status)
+        empty_log(db->connection);
     g_hash_table_unref(db->cursors);
     sqlite3_close(db->connection);
     g_free(db->path);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/spares.h"
 
 #include <sqlite3.h>
 
@@ -12,9 +13,25 @@ typedef struct lk_db lk_db;
 
 /* `flags` are sqlite3_open_v2's. A failure to open shows in lk_db_ok. */
 lk_db *lk_db_open(const char *path, int flags);
-/* Rolls back what was not committed. */
+/* Rolls back what was not committed. A sound connection that is on loan goes back to its home. */
 void lk_db_close(lk_db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_db, lk_db_close)
+/* Closes for good. */
+void lk_db_free(lk_db *db);
+
+typedef struct lk_shelf lk_shelf;
+
+/* What a connection has from the open index that lends it. All zero if none does. */
+typedef struct {
+    lk_spares *home;
+    lk_shelf *shelf;
+    uint64_t inode; /* of the catalogue, to tell when another has taken its place */
+} lk_loan;
+
+lk_loan *lk_db_loan(lk_db *db);
+
+/* Makes a writer empty its log when that grows long, and on closing, even if it is never alone. */
+void lk_db_tend_log(lk_db *db);
 
 /* The folder that holds the database, or NULL if it is in memory. */
 const char *lk_db_directory(const lk_db *db);

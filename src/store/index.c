@@ -1,6 +1,7 @@
 #include "store/index.h"
 
 #include "store/schema.h"
+#include "store/shelf.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,6 +9,19 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    CONNECTIONS_A_THREAD = 8 /* that are kept open while idle */
+};
+
+struct lk_stock {
+    lk_spares connections, readers;
+    lk_shelf *shelf;
+    GMutex watching;
+    lk_db *watcher; /* SQLite counts changes for each connection apart, so one does all the looking */
+    int64_t seen;
+    uint64_t revision;
+};
 
 const char *lk_version(void)
 {
@@ -28,13 +42,30 @@ lk_index *lk_open(const lk_open_options *options)
     lk_index *index = g_new0(lk_index, 1);
     index->directory = g_canonicalize_filename(directory, NULL);
     index->threads = given.threads ? given.threads : g_get_num_processors();
+    index->stock = g_new(lk_stock, 1);
+    *index->stock = (lk_stock){
+        .connections = {CONNECTIONS_A_THREAD * g_get_num_processors(), (GDestroyNotify)lk_db_free},
+        .readers = {index->threads, (GDestroyNotify)lk_reader_free},
+        .shelf = lk_shelf_new(),
+    };
     return index;
+}
+
+static void free_stock(lk_stock *stock)
+{
+    lk_db_free(stock->watcher);
+    lk_spares_clear(&stock->connections);
+    lk_spares_clear(&stock->readers);
+    lk_shelf_free(stock->shelf);
+    g_mutex_clear(&stock->watching);
+    g_free(stock);
 }
 
 void lk_close(lk_index *index)
 {
     if (!index)
         return;
+    free_stock(index->stock);
     lk_db_close(index->memory);
     g_strfreev(index->features);
     g_free(index->directory);
@@ -71,15 +102,33 @@ lk_index *lk_index_in_memory(const char *const *features, const lk_open_options 
     return index;
 }
 
-static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *error)
+static uint64_t inode_of(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+static lk_db *borrow(lk_stock *stock, const char *path)
+{
+    uint64_t inode = inode_of(path);
+    lk_db *db;
+    while ((db = lk_spares_take(&stock->connections)) && lk_db_loan(db)->inode != inode)
+        lk_db_free(db);
+    if (!db)
+        db = lk_db_open(path, SQLITE_OPEN_READONLY);
+    *lk_db_loan(db) = (lk_loan){&stock->connections, stock->shelf, inode};
+    return db;
+}
+
+static lk_db *open_reader(const lk_index *index, bool snapshot, lk_error *error)
 {
     if (index->memory)
         return open_memory(index);
     g_autofree char *path = catalog_path(index);
-    g_autoptr(lk_db) db = is_unmade(path) ? NULL : lk_db_open(path, SQLITE_OPEN_READONLY);
+    g_autoptr(lk_db) db = is_unmade(path) ? NULL : borrow(index->stock, path);
     lk_error cause = {.status = LK_ERROR_NOT_FOUND};
-    if (db)
-        lk_db_script(db, set_up);
+    if (db && snapshot)
+        lk_run(db, "BEGIN");
     if (db && lk_schema_verify(db, &cause))
         return g_steal_pointer(&db);
     if (cause.status == LK_ERROR_NOT_FOUND || is_unmade(path))
@@ -92,18 +141,49 @@ static lk_db *open_reader(const lk_index *index, const char *set_up, lk_error *e
 
 lk_db *lk_index_snapshot(const lk_index *index, lk_error *error)
 {
-    return open_reader(index, "BEGIN", error);
+    return open_reader(index, true, error);
 }
 
 lk_db *lk_index_follow(const lk_index *index, lk_error *error)
 {
-    return open_reader(index, "", error);
+    return open_reader(index, false, error);
 }
 
 bool lk_index_exists(const lk_index *index, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_follow(index, error);
     return db != NULL;
+}
+
+uint64_t lk_revision(lk_index *index)
+{
+    lk_stock *stock = index->stock;
+    g_autofree char *path = catalog_path(index);
+    g_mutex_lock(&stock->watching);
+    if (stock->watcher &&
+        (lk_db_loan(stock->watcher)->inode != inode_of(path) || !lk_db_ok(stock->watcher, NULL))) {
+        g_clear_pointer(&stock->watcher, lk_db_free);
+        stock->seen = -1;
+    }
+    if (!stock->watcher)
+        stock->watcher = lk_index_follow(index, NULL);
+    int64_t version = stock->watcher ? lk_run(stock->watcher, "PRAGMA data_version") : 0;
+    uint64_t revision = stock->revision += version != stock->seen;
+    stock->seen = version;
+    g_mutex_unlock(&stock->watching);
+    return revision;
+}
+
+lk_reader *lk_index_take_reader(const lk_index *index)
+{
+    lk_reader *reader = lk_spares_take(&index->stock->readers);
+    return reader ? reader : lk_reader_new();
+}
+
+void lk_index_give_reader(const lk_index *index, lk_reader *reader)
+{
+    lk_reader_forget(reader);
+    lk_spares_give(&index->stock->readers, reader);
 }
 
 /* A folder that holds other things keeps its mode; our files in it are private all the same. */
@@ -139,6 +219,7 @@ static bool take_lock(lk_writer *writer, const char *directory, lk_error *error)
 static void start_log(lk_db *db)
 {
     lk_db_script(db, "PRAGMA journal_mode = WAL; PRAGMA user_version");
+    lk_db_tend_log(db);
 }
 
 static bool open_catalog(lk_writer *writer, const lk_index *index, bool filling, lk_error *error)
@@ -149,7 +230,7 @@ static bool open_catalog(lk_writer *writer, const lk_index *index, bool filling,
     writer->db = lk_db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     lk_db_script(writer->db, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
                              "PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY;"
-                             "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 0");
+                             "PRAGMA journal_size_limit = 0");
     lk_error cause;
     bool made = lk_schema_verify(writer->db, &cause);
     if (!made && cause.status != LK_ERROR_NOT_FOUND)

@@ -1,8 +1,11 @@
-/* The index folder, and the two ways into its catalogue. An lk_index never changes once made, and
- * each call opens a connection of its own, which is all that thread safety takes. */
+/* The index folder, and the two ways into its catalogue. Each call has a connection to itself,
+ * which is all that thread safety takes. What is slow to set up is kept for later calls. */
 #pragma once
 
+#include "media/reader.h"
 #include "store/db.h"
+
+typedef struct lk_stock lk_stock;
 
 struct lk_index {
     char *directory; /* absolute */
@@ -11,6 +14,7 @@ struct lk_index {
      * and the connection that keeps it alive. */
     char **features;
     lk_db *memory;
+    lk_stock *stock;
 };
 
 /* An empty catalogue, for the caller to fill through `memory` before anyone reads it. */
@@ -21,6 +25,10 @@ lk_db *lk_index_snapshot(const lk_index *index, lk_error *error);
 
 /* A read-only connection whose every statement sees what was last committed. */
 lk_db *lk_index_follow(const lk_index *index, lk_error *error);
+
+/* A reader whose decoder may be running already, and the way to hand it back. */
+lk_reader *lk_index_take_reader(const lk_index *index);
+void lk_index_give_reader(const lk_index *index, lk_reader *reader);
 
 /* The one run that may change the index. */
 typedef struct {

@@ -22,4 +22,5 @@ sources += files(
   'sheet.c',
   'succession.c',
   'tags.c',
+  'shelf.c',
 )
