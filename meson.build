@@ -38,7 +38,7 @@ endif
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 xxhash = dependency('libxxhash')
 
-decoder_folder = get_option('prefix') / get_option('libexecdir')
+programs_folder = get_option('prefix') / get_option('libexecdir')
 
 subdir('src')
 subdir('decoder')
@@ -47,14 +47,28 @@ decoder = executable(
   decoder_sources,
   dependencies: [likeness_internal, decoder_libraries],
   install: true,
-  install_dir: decoder_folder,
+  install_dir: programs_folder,
 )
 subdir('cli')
-executable(
-  'likeness',
-  cli_sources,
+subdir('server')
+cli = declare_dependency(
+  link_whole: static_library(
+    'cli',
+    cli_sources,
+    dependencies: [likeness, glib],
+    include_directories: cli_include,
+  ),
   dependencies: [likeness, glib, maths],
   include_directories: cli_include,
+)
+executable('likeness', 'cli/hand_over.c', dependencies: cli)
+executable(
+  'likeness-server',
+  server_sources,
+  dependencies: [cli, server_libraries],
+  include_directories: server_include,
+  install: true,
+  install_dir: programs_folder,
 )
 executable('example-search', 'examples/search.c', dependencies: likeness)
 subdir('tests')

@@ -1,7 +1,6 @@
 #include "answers.h"
 
 #include "command.h"
-#include "json.h"
 #include "output.h"
 #include "terminal/columns.h"
 #include "terminal/terminal.h"
@@ -39,9 +38,8 @@ static void add_box(lk_json *json, lk_box box)
     lk_json_close(json, ']');
 }
 
-static void add_hit(lk_json *json, const lk_hit *hit)
+void lk_json_hit(lk_json *json, const lk_hit *hit)
 {
-    lk_json_open(json, NULL, '{');
     lk_json_name(json, "name", hit->name);
     lk_json_number(json, "score", hit->score);
     if (!isnan(hit->distance))
@@ -54,24 +52,30 @@ static void add_hit(lk_json *json, const lk_hit *hit)
         lk_json_bool(json, "offline", true);
     if (hit->match_count)
         add_matches(json, hit);
-    lk_json_close(json, '}');
+}
+
+void lk_json_answer(lk_json *json, const lk_results *results)
+{
+    lk_json_name(json, "query", results->query);
+    if (results->method)
+        lk_json_text(json, "method", results->method);
+    if (results->metric)
+        lk_json_text(json, "metric", results->metric);
+    lk_json_count(json, "examined", results->examined);
 }
 
 static void print_json(const lk_results *results, const lk_error *failure)
 {
     lk_json *json = lk_json_start();
-    lk_json_name(json, "query", results->query);
-    if (failure) {
+    lk_json_answer(json, results);
+    if (failure)
         lk_json_text(json, "error", failure->message);
-    } else {
-        lk_json_text(json, "method", results->method);
-        if (results->metric)
-            lk_json_text(json, "metric", results->metric);
-    }
-    lk_json_count(json, "examined", results->examined);
     lk_json_open(json, "results", '[');
-    for (size_t n = 0; n < results->count; n++)
-        add_hit(json, &results->hits[n]);
+    for (size_t n = 0; n < results->count; n++) {
+        lk_json_open(json, NULL, '{');
+        lk_json_hit(json, &results->hits[n]);
+        lk_json_close(json, '}');
+    }
     lk_json_close(json, ']');
     lk_json_finish(json);
 }

@@ -8,6 +8,7 @@
     X(index)            \
     X(search)           \
     X(dupes)            \
+    X(serve)            \
     X(rank)             \
     X(regions)          \
     X(eval)             \

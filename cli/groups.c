@@ -1,7 +1,6 @@
 #include "groups.h"
 
 #include "command.h"
-#include "json.h"
 #include "output.h"
 #include "terminal/columns.h"
 #include "terminal/terminal.h"
@@ -11,6 +10,7 @@ static void add_file(lk_json *json, const lk_copy *file)
 {
     lk_json_open(json, NULL, '{');
     lk_json_name(json, "name", file->name);
+    lk_json_integer(json, "item", file->item);
     lk_json_text(json, "relation", file->relation);
     if (file->via)
         lk_json_name(json, "via", file->via);
@@ -22,9 +22,8 @@ static void add_file(lk_json *json, const lk_copy *file)
     lk_json_close(json, '}');
 }
 
-static void print_json(const lk_copy_group *group)
+void lk_json_group(lk_json *json, const lk_copy_group *group)
 {
-    lk_json *json = lk_json_start();
     lk_json_name(json, "keep", group->files->name);
     lk_json_text(json, "why", group->why);
     lk_json_count(json, "waste", group->waste);
@@ -32,6 +31,12 @@ static void print_json(const lk_copy_group *group)
     for (size_t n = 0; n < group->count; n++)
         add_file(json, &group->files[n]);
     lk_json_close(json, ']');
+}
+
+static void print_json(const lk_copy_group *group)
+{
+    lk_json *json = lk_json_start();
+    lk_json_group(json, group);
     lk_json_finish(json);
 }
 

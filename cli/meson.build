@@ -17,6 +17,7 @@ cli_sources = files(
   'commands/regions.c',
   'commands/remove.c',
   'commands/search.c',
+  'commands/serve.c',
   'commands/tag.c',
   'decimal.c',
   'feature_files.c',

@@ -69,6 +69,10 @@ typedef struct {
 
 const char *lk_version(void);
 
+/* The path of one of Likeness's own programs: beside the running one if it is there, and else where
+ * it is installed. It goes to free. */
+char *lk_find_program(const char *name);
+
 /* The n-th choice under `topic`, or NULL past the last. */
 const lk_choice *lk_choice_at(lk_topic topic, size_t n);
 
@@ -172,6 +176,10 @@ typedef struct {
     size_t dimensions;
     /* Only this part of an example. The search then re-ranks by "geometry" by default. */
     const lk_box *box;
+    /* In place of a file's path, a picture may be an item, or a file's bytes. */
+    int64_t item;
+    const void *bytes;
+    size_t size;
 } lk_clue;
 
 /* All the clues are fused into one ranking. With none, the filters alone list files, newest first.
@@ -195,6 +203,7 @@ typedef struct {
     const char *normalize;
     const char *folder; /* only files at or below this path */
     size_t limit;       /* default: 20 */
+    bool once;          /* one hit for each item, under the first of its names */
     bool bounded;       /* only files at most `within` away */
     double within;
     /* For the route "shell": see lk_cluster_info. Default: as tuned. */
@@ -277,25 +286,30 @@ void lk_matches_free(lk_matches *matches);
 
 /* Browsing. Dates are as in "2019-07-04T09:30:00", and all text but paths is UTF-8. */
 
+/* One picture, and all the files that hold it. */
 typedef struct {
     int64_t item;
-    const char *name; /* the first of its files that pass the filters */
-    size_t files;     /* how many do */
-    bool offline;
-    const char *date;
-    int width, height;
-} lk_listed_item;
+    int64_t twin;      /* the other half of a RAW file and the camera's JPEG beside it, or 0 */
+    const char *name;  /* the item's first; NULL from lk_list */
+    int64_t date;      /* here as seconds since 1970, were the camera's clock on UTC */
+    int width, height; /* upright */
+    unsigned files;    /* of both halves */
+    bool offline;      /* every file of the item is */
+} lk_stack;
 
 typedef struct {
-    const lk_listed_item *items;
+    const lk_stack *stacks;
     size_t count;
     size_t total; /* on all pages */
-} lk_listed;
+} lk_stacks;
 
-/* One page of the items that pass the options' filters, newest first: as many as their limit, after
- * the first `skip`. Items of one date keep one order from call to call. */
-lk_listed *lk_list(lk_index *index, const lk_search_options *options, size_t skip, lk_error *error);
-void lk_listed_free(lk_listed *page);
+/* One page of the stacks that pass the options' filters, newest first: as many as their limit,
+ * after the first `skip`. Stacks of one date keep one order from call to call. */
+lk_stacks *lk_list(lk_index *index, const lk_search_options *options, size_t skip, lk_error *error);
+
+/* The stack of each item in turn. One that the index does not show has no files, and the name "". */
+lk_stacks *lk_get_stacks(lk_index *index, const int64_t *items, size_t count, lk_error *error);
+void lk_stacks_free(lk_stacks *stacks);
 
 typedef struct {
     const char *source, *text, *file; /* as in lk_word_match */
@@ -304,6 +318,7 @@ typedef struct {
 
 typedef struct {
     const char *const *names;
+    const bool *offline; /* for each name */
     const char *format;
     int width, height;
     uint64_t bytes;
@@ -543,6 +558,10 @@ void lk_dupes_free(lk_dupes *dupes);
  * become; or, if `dismissed` is false, forgets it. */
 bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error);
 
+/* The same by each file's item. Identical files share one, which is then listed twice. */
+bool lk_dismiss_items(lk_index *index, const int64_t *items, size_t count, bool dismissed,
+                      lk_error *error);
+
 /* Ranking a given set */
 
 typedef struct {
@@ -573,6 +592,34 @@ typedef struct {
 /* The item's stored preview, upright, shrunk if need be to fit `width` by `height`. */
 lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error);
 void lk_image_free(lk_image *image);
+
+typedef struct {
+    int side;     /* the most pixels each way, up to 4,096; default: 384, as in a stored preview */
+    bool regions; /* as lk_draw_regions draws them, always at the default size */
+} lk_render_options;
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+    int width, height; /* of the original, upright */
+} lk_jpeg;
+
+/* The whole of a clue's file, item or bytes, upright and in sRGB. An item needs its file only above
+ * the default size; at that size its stored preview is returned as it is. */
+lk_jpeg *lk_render(lk_index *index, const lk_clue *picture, const lk_render_options *options,
+                   lk_error *error);
+void lk_jpeg_free(lk_jpeg *jpeg);
+
+typedef struct {
+    int file; /* open for reading; to keep it open, set this to -1 */
+    const char *name, *format;
+    int width, height;
+} lk_original;
+
+/* Opens a file of the item whose size and time are still as they were indexed. Fails with
+ * LK_ERROR_IO if every one is away or has changed. */
+lk_original *lk_open_original(lk_index *index, int64_t item, lk_error *error);
+void lk_original_free(lk_original *original);
 
 /* Writes a PNG file that shows how the method "regions" cuts up `image`: each region outlined and
  * filled with its mean colour. Counts the regions in `count`, which may be NULL. Needs no index. */

@@ -24,7 +24,7 @@ core = static_library(
   sources,
   c_args: [
     '-DLK_VERSION="@0@"'.format(meson.project_version()),
-    '-DLK_DECODER="@0@"'.format(decoder_folder / 'likeness-decoder'),
+    '-DLK_PROGRAMS="@0@"'.format(programs_folder),
   ],
   dependencies: libraries,
   link_whole: kernels,

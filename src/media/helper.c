@@ -14,15 +14,19 @@ enum {
     MAX_PROFILE = 64 << 20,
 };
 
+char *lk_find_program(const char *name)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = self ? g_path_get_dirname(self) : g_strdup(LK_PROGRAMS);
+    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    return access(beside, X_OK) == 0 ? g_steal_pointer(&beside)
+                                     : g_build_filename(LK_PROGRAMS, name, NULL);
+}
+
 char *lk_helper_program(void)
 {
     const char *chosen = g_getenv("LIKENESS_DECODER");
-    if (chosen && *chosen)
-        return g_strdup(chosen);
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : LK_DECODER);
-    g_autofree char *beside = g_build_filename(folder, "likeness-decoder", NULL);
-    return g_strdup(access(beside, X_OK) == 0 ? beside : LK_DECODER);
+    return chosen && *chosen ? g_strdup(chosen) : lk_find_program("likeness-decoder");
 }
 
 int lk_helper_seconds(void)

@@ -19,7 +19,7 @@ typedef struct {
     unsigned long size;
 } encoding;
 
-static bool compress(encoding *e, const lk_image *image)
+static bool compress(encoding *e, const lk_image *image, int quality)
 {
     j_compress_ptr jpeg = &e->jpeg;
     if (setjmp(e->trap.escape))
@@ -31,7 +31,7 @@ static bool compress(encoding *e, const lk_image *image)
     jpeg->input_components = 3;
     jpeg->in_color_space = JCS_RGB;
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, QUALITY, TRUE);
+    jpeg_set_quality(jpeg, quality, TRUE);
     jpeg_start_compress(jpeg, TRUE);
     for (size_t y = 0; y < jpeg->image_height; y++)
         jpeg_write_scanlines(jpeg, &(JSAMPROW){image->pixels + y * image->width * 3}, 1);
@@ -39,11 +39,11 @@ static bool compress(encoding *e, const lk_image *image)
     return true;
 }
 
-GBytes *lk_preview_encode(const lk_image *image, lk_error *error)
+GBytes *lk_jpeg_encode(const lk_image *image, int quality, lk_error *error)
 {
     encoding e = {0};
     e.jpeg.err = lk_jpeg_trap_init(&e.trap, error);
-    bool compressed = compress(&e, image);
+    bool compressed = compress(&e, image, quality);
     /* Until this is called, `bytes` may point to a buffer that libjpeg has outgrown and freed. */
     if (!compressed && e.bytes)
         e.jpeg.dest->term_destination(&e.jpeg);
@@ -51,6 +51,11 @@ GBytes *lk_preview_encode(const lk_image *image, lk_error *error)
     GBytes *preview = compressed ? g_bytes_new(e.bytes, e.size) : NULL;
     free(e.bytes);
     return preview;
+}
+
+GBytes *lk_preview_encode(const lk_image *image, lk_error *error)
+{
+    return lk_jpeg_encode(image, QUALITY, error);
 }
 
 lk_image *lk_preview_decode(const void *bytes, size_t size, int width, int height, lk_error *error)

@@ -3,6 +3,7 @@
 
 #include "base/image.h"
 
+GBytes *lk_jpeg_encode(const lk_image *image, int quality, lk_error *error);
 GBytes *lk_preview_encode(const lk_image *image, lk_error *error);
 
 /* Shrunk if need be to fit `width` by `height`. */

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -73,9 +74,8 @@ void lk_reader_free(lk_reader *reader)
     g_free(reader);
 }
 
-static bool open_file(lk_reader *reader, const char *path, lk_error *error)
+static bool adopt_file(lk_reader *reader, int fd, const char *path, lk_error *error)
 {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return lk_fail_errno(error, "cannot open");
     reader->file = fdopen(fd, "rb");
@@ -143,13 +143,35 @@ static bool read_and_hash(lk_reader *reader, lk_hash *hash, lk_error *error)
     return true;
 }
 
-bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error)
+static bool load(lk_reader *reader, int fd, const char *path, lk_content *content, lk_error *error)
 {
-    lk_reader_forget(reader);
-    if (!open_file(reader, path, error))
+    if (!adopt_file(reader, fd, path, error))
         return false;
     content->stat = reader->stat;
     return recognise(reader, path, error) && read_and_hash(reader, &content->hash, error);
+}
+
+bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error)
+{
+    lk_reader_forget(reader);
+    return load(reader, open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC), path, content,
+                error);
+}
+
+/* The decoder takes nothing but open files, so bytes become one that lives in memory. */
+bool lk_reader_load_clue(lk_reader *reader, const lk_clue *clue, lk_content *content,
+                         lk_error *error)
+{
+    if (!clue->bytes)
+        return clue->text ? lk_reader_load(reader, clue->text, content, error)
+                          : lk_fail(error, LK_ERROR_USAGE, "the clue names no picture");
+    lk_reader_forget(reader);
+    int fd = memfd_create("picture", MFD_CLOEXEC);
+    if (fd >= 0 && pwrite(fd, clue->bytes, clue->size, 0) != (ssize_t)clue->size) {
+        close(fd);
+        return lk_fail(error, LK_ERROR_IO, "there is no room for it in memory");
+    }
+    return load(reader, fd, "", content, error);
 }
 
 static bool has_changed(const lk_reader *reader)

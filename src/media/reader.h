@@ -41,6 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_reader, lk_reader_free)
  * LK_ERROR_FOREIGN means it is no image and its name does not claim so; only its head was read. */
 bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error);
 
+/* The same for a clue's bytes, or else its path. */
+bool lk_reader_load_clue(lk_reader *reader, const lk_clue *clue, lk_content *content,
+                         lk_error *error);
+
 /* Decodes the file loaded last. The picture is the reader's, and lasts until the next load.
  * LK_ERROR_INPUT and LK_ERROR_LIMIT are verdicts on the file; any other failure may pass. */
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);

@@ -67,13 +67,13 @@ static bool add_terms(lk_inquiry *inquiry, const lk_picture *picture, float weig
 
 bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk_error *error)
 {
-    if (!clue->text)
-        return lk_fail(error, LK_ERROR_USAGE, "a sketch needs a file");
+    if (!clue->text && !clue->bytes)
+        return lk_fail(error, LK_ERROR_USAGE, "a sketch needs a file, or the bytes of one");
     g_auto(lk_example_file) file = {0};
     lk_picture picture;
     if (!lk_example_picture(inquiry->plan, inquiry->bench, clue, &file, &picture, error) ||
         !add_terms(inquiry, &picture, weight, error))
-        return lk_fail_within(error, "cannot search by the sketch %s", clue->text);
+        return lk_fail_within(error, "cannot search by the sketch %s", clue->text ? clue->text : "given");
     lk_inquiry_bar(inquiry, lk_example_sole_item(&file, inquiry->plan->view));
     if (!inquiry->title)
         inquiry->title = g_strdup(file.name);

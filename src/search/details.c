@@ -3,13 +3,18 @@
 #include "store/dossier.h"
 #include "store/index.h"
 #include "store/names.h"
+#include "store/originals.h"
 
 static void add_names(lk_details *details, lk_db *db, int64_t item)
 {
     lk_name *names = lk_names_of(db, item, &(lk_filter){0});
     GPtrArray *list = g_ptr_array_new();
-    for (const lk_name *name = names; name->name; name++)
+    GArray *offline = g_array_new(FALSE, FALSE, sizeof(bool));
+    for (const lk_name *name = names; name->name; name++) {
         g_ptr_array_add(list, lk_arena_copy(details, name->name));
+        g_array_append_val(offline, name->offline);
+    }
+    details->offline = lk_arena_keep(details, g_array_free(offline, FALSE));
     g_ptr_array_add(list, NULL);
     details->names = lk_arena_keep(details, g_ptr_array_free(list, FALSE));
     lk_names_free(names);
@@ -43,8 +48,7 @@ lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error)
                   " AND state <= 2) FROM item WHERE id = ?1",
                   lk_int(item));
     if (!lk_next(row)) {
-        if (lk_db_ok(db, error))
-            lk_set_error(error, LK_ERROR_NOT_FOUND, "there is no item %" G_GINT64_FORMAT, item);
+        lk_fail_no_item(db, item, error);
         return NULL;
     }
     lk_details *details = lk_arena_new(sizeof *details);

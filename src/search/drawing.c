@@ -1,4 +1,6 @@
-/* lk_draw_regions: the segmentation, stretched back over the working image. */
+/* The segmentation, stretched back over the working image. */
+#include "search/drawing.h"
+
 #include "base/error.h"
 #include "feature/segment.h"
 #include "media/png_file.h"
@@ -62,6 +64,20 @@ static void outline(lk_image *drawing, const uint8_t *labels)
     }
 }
 
+lk_image *lk_regions_drawn(const lk_image *image, size_t *count)
+{
+    g_autoptr(lk_canvas) canvas = lk_canvas_new();
+    lk_canvas_set(canvas, image);
+    const lk_segments *segments = lk_canvas_segments(canvas);
+    lk_image *drawing = lk_image_new(image->width, image->height);
+    g_autofree uint8_t *labels = label_pixels(segments, drawing->width, drawing->height);
+    fill(image, labels, drawing->pixels);
+    outline(drawing, labels);
+    if (count)
+        *count = segments->count;
+    return drawing;
+}
+
 static bool may_write(const char *png, const lk_content *image, lk_error *error)
 {
     struct stat old;
@@ -84,14 +100,6 @@ bool lk_draw_regions(const char *image, const char *png, size_t *count, lk_error
     if (!may_write(png, &content, error))
         return false;
 
-    g_autoptr(lk_canvas) canvas = lk_canvas_new();
-    lk_canvas_set(canvas, picture.image);
-    const lk_segments *segments = lk_canvas_segments(canvas);
-    g_autoptr(lk_image) drawing = lk_image_new(picture.image->width, picture.image->height);
-    g_autofree uint8_t *labels = label_pixels(segments, drawing->width, drawing->height);
-    fill(picture.image, labels, drawing->pixels);
-    outline(drawing, labels);
-    if (count)
-        *count = segments->count;
+    g_autoptr(lk_image) drawing = lk_regions_drawn(picture.image, count);
     return lk_png_write(drawing, png, error);
 }

@@ -4,15 +4,24 @@
 #include "media/crop.h"
 #include "media/preview.h"
 #include "store/files.h"
+#include "store/index.h"
 #include "store/items.h"
+#include "store/originals.h"
 #include "store/roster.h"
 #include "store/rows.h"
 #include "vectors/reader.h"
 
 #include <unistd.h>
 
+lk_bench lk_bench_borrow(const lk_index *index)
+{
+    return (lk_bench){lk_index_take_reader(index), lk_canvas_new(), index};
+}
+
 void lk_bench_clear(lk_bench *bench)
 {
+    if (bench->lender)
+        lk_index_give_reader(bench->lender, g_steal_pointer(&bench->reader));
     g_clear_pointer(&bench->reader, lk_reader_free);
     g_clear_pointer(&bench->canvas, lk_canvas_free);
 }
@@ -25,14 +34,14 @@ static char *name_of(lk_view *view, const char *path)
     return known ? known : lk_path_absolute(path);
 }
 
-static bool identify(lk_view *view, lk_reader *reader, const char *path, lk_example_file *example,
+static bool identify(lk_view *view, lk_reader *reader, const lk_clue *clue, lk_example_file *example,
                      lk_error *error)
 {
     lk_content content;
-    bool loaded = lk_reader_load(reader, path, &content, error);
+    bool loaded = lk_reader_load_clue(reader, clue, &content, error);
     LK_HOLD(view);
     if (!loaded)
-        return access(path, F_OK) != 0 && (example->item = lk_file_item(view->db, example->name));
+        return !clue->bytes && access(clue->text, F_OK) != 0 && (example->item = lk_file_item(view->db, example->name));
     example->item = lk_item_find(view->db, content.hash.bytes);
     example->device = (int64_t)content.stat.st_dev;
     example->inode = (int64_t)content.stat.st_ino;
@@ -145,9 +154,9 @@ static bool open_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                       lk_example_file *example, lk_error *error)
 {
     if (!bench->reader)
-        *bench = (lk_bench){lk_reader_new(), lk_canvas_new()};
-    *example = start(name_of(plan->view, clue->text), 0);
-    return identify(plan->view, bench->reader, clue->text, example, error);
+        *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
+    *example = start(clue->bytes ? g_strdup("") : name_of(plan->view, clue->text), 0);
+    return identify(plan->view, bench->reader, clue, example, error);
 }
 
 bool lk_example_picture(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
@@ -164,7 +173,26 @@ static bool read_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
 {
     return (open_file(plan, bench, clue, example, error) &&
             describe(plan, bench, clue->box, example, error)) ||
-           lk_fail_within(error, "cannot search by %s", clue->text);
+           lk_fail_within(error, "cannot search by %s", clue->text ? clue->text : "the picture");
+}
+
+/* Only a box needs the item's file, and can do without. */
+static bool read_item(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
+                      lk_example_file *example, lk_error *error)
+{
+    LK_HOLD(plan->view);
+    lk_db *db = plan->view->db;
+    lk_name *names = lk_names_of(db, clue->item, &(lk_filter){0});
+    *example = start(g_strdup(names->name), clue->item);
+    example->whole = true;
+    lk_names_free(names);
+    if (!example->name)
+        return lk_fail_no_item(db, clue->item, error);
+    lk_content content;
+    if (clue->box && lk_original_load(db, clue->item, bench->reader, &content, NULL))
+        example->inode = (int64_t)content.stat.st_ino;
+    return describe(plan, bench, clue->box, example, error) ||
+           lk_fail_within(error, "cannot search by %s", example->name);
 }
 
 static void *load_roster(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
@@ -220,13 +248,17 @@ static bool is_indexed(lk_view *view, const char *path)
 bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                      lk_example_file *example, lk_error *error)
 {
-    if (!clue->text && !clue->vector)
-        return lk_fail(error, LK_ERROR_USAGE, "an example needs a file or a vector");
+    if (!clue->text && !clue->vector && !clue->item && !clue->bytes)
+        return lk_fail(error, LK_ERROR_USAGE, "an example needs a picture or a vector");
     if (clue->box && (clue->vector || plan->terms->corpus->method->kind == LK_KIND_ROW))
         return lk_fail(error, LK_ERROR_USAGE, "a box needs a picture, and a method that reads one");
     if (clue->vector)
         return read_vector(plan, clue, example, error);
-    bool by_name =
+    if (!bench->reader)
+        *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
+    if (clue->item)
+        return read_item(plan, bench, clue, example, error);
+    bool by_name = !clue->bytes &&
         plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, clue->text);
     return by_name ? read_row(plan, clue->text, example, error)
                    : read_file(plan, bench, clue, example, error);
@@ -241,7 +273,7 @@ void lk_example_clear(lk_example_file *example)
 
 bool lk_example_is(const lk_example_file *example, int64_t item, const lk_name *name)
 {
-    return strcmp(name->name, example->name) == 0 ||
+    return strcmp(name->name, example->name) == 0 || (example->whole && item == example->item) ||
            (item == example->item && name->inode == example->inode && name->inode &&
             name->device == example->device);
 }

@@ -10,15 +10,19 @@
 typedef struct {
     lk_reader *reader;
     lk_canvas *canvas;
+    const lk_index *lender; /* of the reader, or NULL */
 } lk_bench;
 
+/* A bench whose decoder outlasts the call. */
+lk_bench lk_bench_borrow(const lk_index *index);
 void lk_bench_clear(lk_bench *bench);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_bench, lk_bench_clear)
 
 typedef struct {
-    char *name;            /* absolute, for a file; empty for a vector, which is no item */
+    char *name;            /* absolute, for a file; empty for a vector or bytes */
     int64_t item;          /* that has its content, or 0 */
     int64_t device, inode; /* 0 if the file is away */
+    bool whole;            /* it is the item under all its names, and not one file */
     bool wanted;           /* it asks for what is like it, not unlike */
     GArray *descriptors;   /* an lk_descriptor for each term of the plan */
     lk_image *image;       /* its working image, or that of its box; NULL if there was no need */

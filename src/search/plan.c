@@ -2,6 +2,7 @@
 
 #include "base/choice.h"
 #include "feature/method.h"
+#include "store/index.h"
 #include "search/filters.h"
 #include "search/gallery.h"
 #include "search/visualrank.h"
@@ -238,4 +239,10 @@ lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *err
     lk_corpus *corpus = lk_corpus_new(plan->view, stored);
     g_ptr_array_add(plan->others, corpus);
     return corpus;
+}
+
+lk_view *lk_plan_view(const lk_index *index, const lk_search_options *options, lk_error *error)
+{
+    lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
+    return db ? lk_view_new(db, options, index->threads) : NULL;
 }

@@ -45,3 +45,6 @@ bool lk_plan_may_fuse(const lk_plan *plan, lk_error *error);
 
 /* Adds `name`, unless it is NULL or there already, to a list like "a+b", which may be NULL. */
 void lk_name_also(char **list, const char *name);
+
+/* Checks the options, and opens the view that they ask for. */
+lk_view *lk_plan_view(const lk_index *index, const lk_search_options *options, lk_error *error);

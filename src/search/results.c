@@ -74,8 +74,11 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
              name++) {
             hit.name = name->name;
             hit.offline = name->offline;
-            if (!is_an_example(inquiry, hit.item, name))
-                g_array_append_val(hits, hit);
+            if (is_an_example(inquiry, hit.item, name))
+                continue;
+            g_array_append_val(hits, hit);
+            if (inquiry->plan->options.once)
+                break;
         }
     }
     if (hits->len > start + 1)

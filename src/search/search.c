@@ -22,12 +22,6 @@ static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_q
     return lk_view_ok(plan->view, error) ? g_steal_pointer(&results) : NULL;
 }
 
-static lk_view *open_view(const lk_index *index, const lk_search_options *options, lk_error *error)
-{
-    lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
-    return db ? lk_view_new(db, options, index->threads) : NULL;
-}
-
 static bool has_box(const lk_query *queries, size_t count)
 {
     for (size_t q = 0; queries && q < count; q++)
@@ -59,9 +53,9 @@ lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_op
                       lk_error *error)
 {
     lk_search_options given = options ? *options : (lk_search_options){0};
-    g_autoptr(lk_view) view = open_view(index, &given, error);
+    g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
     g_autoptr(lk_plan) plan = view ? plan_for(view, query, 1, given, error) : NULL;
-    g_auto(lk_bench) bench = {0};
+    g_auto(lk_bench) bench = lk_bench_borrow(index);
     return plan ? answer_query(plan, &bench, query, index->threads, error) : NULL;
 }
 
@@ -106,7 +100,7 @@ bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
                     lk_error *error)
 {
     lk_search_options given = options ? *options : (lk_search_options){0};
-    g_autoptr(lk_view) view = open_view(index, &given, error);
+    g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
     g_autoptr(lk_plan) plan = view ? plan_for(view, queries, count, given, error) : NULL;
     if (!plan)
         return false;

@@ -16,6 +16,7 @@ sources += files(
   'index.c',
   'items.c',
   'names.c',
+  'originals.c',
   'roster.c',
   'rows.c',
   'schema.c',

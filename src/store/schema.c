@@ -28,6 +28,7 @@ static const char tables[] =
     " labels INTEGER,"                    /* a hash of those three and of its embedded words */
     " row_name TEXT,"                     /* of an imported row, which has no file */
     " names INTEGER NOT NULL DEFAULT 0);" /* how many files show it */
+    "CREATE INDEX item_raw ON item(id) WHERE format = 'raw';"
     "CREATE INDEX item_nameless ON item(id) WHERE names = 0;"
     "CREATE INDEX item_nameless_pixels ON item(pixels) WHERE names = 0;"
 
