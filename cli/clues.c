@@ -16,12 +16,11 @@ typedef struct {
 
 static const source operand = {"search", NULL, LK_CLUE_EXAMPLE, true, 1};
 
-/* At full weight, --not would bring up mere opposites of its file. */
 static const source options[] = {
     {"--text", &lk_clues_given.words, LK_CLUE_TEXT, false, 1},
     {"--sketch", &lk_clues_given.sketches, LK_CLUE_SKETCH, true, 1},
     {"--color", &lk_clues_given.colours, LK_CLUE_COLOR, false, 1},
-    {"--not", &lk_clues_given.unlike, LK_CLUE_EXAMPLE, true, -0.5},
+    {"--not", &lk_clues_given.unlike, LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
 };
 
 static void clear_clue(void *clue)
@@ -29,39 +28,43 @@ static void clear_clue(void *clue)
     g_free((char *)((lk_clue *)clue)->text);
 }
 
-/* The length of `typed` without its weight. A file's own name may end like one. */
-static size_t split_weight(const char *typed, bool is_file, double *weight)
+char *lk_weigh_clue(const char *option, const char *typed, lk_clue *clue, lk_error *error)
 {
     const char *mark = strrchr(typed, '^');
     char *end = NULL;
     double number = mark ? g_ascii_strtod(mark + 1, &end) : 0;
-    if (!mark || end == mark + 1 || *end || (is_file && g_file_test(typed, G_FILE_TEST_EXISTS)))
-        return strlen(typed);
-    *weight = number;
-    return (size_t)(mark - typed);
+    bool weighted = mark && end > mark + 1 && !*end;
+    size_t length = weighted ? (size_t)(mark - typed) : strlen(typed);
+    if (clue->kind == LK_CLUE_TEXT && !(length && number >= 1e-9 && number <= 1e9))
+        return g_strdup(typed); /* words are never wrong: "x^0" is no weight */
+    if (!length) {
+        lk_refuse(error, "%s needs a value, not '%s'", option, typed);
+        return NULL;
+    }
+    if (weighted && (number == 0 || !isfinite(number))) {
+        lk_refuse(error, "the weight in '%s' must be a number other than 0, as in ^0.5", typed);
+        return NULL;
+    }
+    clue->weight *= weighted ? number : 1;
+    return g_strndup(typed, length);
 }
 
+/* A file's own name may end like a weight. */
 static bool add_clues(GArray *clues, const source *from, const char *const *values, lk_error *error)
 {
     for (const char *const *typed = values; *typed; typed++) {
-        double weight = 1;
-        size_t length = split_weight(*typed, from->is_file, &weight);
-        if (from->kind == LK_CLUE_TEXT && (!length || !(weight >= 1e-9 && weight <= 1e9))) {
-            length = strlen(*typed); /* words are never wrong: "x^0" is no weight */
-            weight = 1;
-        }
-        if (!length)
-            return lk_refuse(error, "%s needs a value, not '%s'", from->option, *typed);
-        if (weight == 0 || !isfinite(weight))
-            return lk_refuse(error, "the weight in '%s' must be a number other than 0, as in ^0.5",
-                             *typed);
-        lk_clue clue = {from->kind, g_strndup(*typed, length), .weight = weight * from->weight};
+        lk_clue clue = {.kind = from->kind, .weight = from->weight};
+        clue.text = from->is_file && g_file_test(*typed, G_FILE_TEST_EXISTS)
+                        ? g_strdup(*typed)
+                        : lk_weigh_clue(from->option, *typed, &clue, error);
+        if (!clue.text)
+            return false;
         g_array_append_val(clues, clue);
     }
     return true;
 }
 
-static bool read_box(const char *typed, lk_box *box)
+bool lk_read_box(const char *typed, lk_box *box)
 {
     int *fields[] = {&box->x, &box->y, &box->width, &box->height};
     g_auto(GStrv) texts = g_strsplit(typed, ",", -1);
@@ -81,7 +84,7 @@ static bool add_box(GArray *clues, const char *typed, lk_error *error)
     static lk_box box;
     if (!clues->len)
         return lk_refuse(error, "--box needs a FILE to take a part of");
-    if (!read_box(typed, &box))
+    if (!lk_read_box(typed, &box))
         return lk_refuse(error,
                          "--box takes X,Y,WIDTH,HEIGHT in pixels, as in 120,80,300,200, "
                          "not '%s'",

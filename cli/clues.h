@@ -25,6 +25,15 @@ extern lk_clue_settings lk_clues_given;
     {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
 /* clang-format on */
 
+/* At full weight, --not would bring up mere opposites of its file. */
+#define LK_UNLIKE_WEIGHT (-0.5)
+
+/* A copy of `typed` without its weight, which multiplies the clue's. `option` is for messages. */
+char *lk_weigh_clue(const char *option, const char *typed, lk_clue *clue, lk_error *error);
+
+/* Reads "X,Y,WIDTH,HEIGHT". */
+bool lk_read_box(const char *typed, lk_box *box);
+
 /* The lk_clues for `examples`, which ends with NULL, and for the options. The array owns their
  * texts. */
 GArray *lk_gather_clues(const char *const *examples, lk_error *error);

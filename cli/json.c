@@ -3,7 +3,6 @@
 #include "decimal.h"
 #include "output.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 lk_json *lk_json_start(void)
@@ -47,10 +46,28 @@ void lk_json_bool(lk_json *json, const char *key, bool value)
     g_string_append(json, value ? "true" : "false");
 }
 
+/* A listing holds half a million numbers, and printf would be most of its time. */
+static void append_digits(lk_json *json, uint64_t value)
+{
+    char digits[20], *end = digits + sizeof digits, *first = end;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    g_string_append_len(json, first, end - first);
+}
+
 void lk_json_count(lk_json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
-    g_string_append_printf(json, "%" PRIu64, value);
+    append_digits(json, value);
+}
+
+void lk_json_integer(lk_json *json, const char *key, int64_t value)
+{
+    begin_value(json, key);
+    if (value < 0)
+        g_string_append_c(json, '-');
+    append_digits(json, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
 void lk_json_number(lk_json *json, const char *key, double value)

@@ -24,6 +24,7 @@ void lk_json_open_named(lk_json *json, const char *name);
 
 void lk_json_bool(lk_json *json, const char *key, bool value);
 void lk_json_count(lk_json *json, const char *key, uint64_t value);
+void lk_json_integer(lk_json *json, const char *key, int64_t value);
 
 /* Reads back as the same double. What is not finite becomes null. */
 void lk_json_number(lk_json *json, const char *key, double value);

@@ -84,3 +84,18 @@ bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error)
         lk_remark("%s", summary);
     return true;
 }
+
+void lk_json_report(lk_json *json, const lk_update_report *report)
+{
+    lk_json_count(json, "added", report->added);
+    lk_json_count(json, "updated", report->updated);
+    lk_json_count(json, "moved", report->moved);
+    lk_json_count(json, "unchanged", report->unchanged);
+    lk_json_count(json, "missing", report->missing);
+    lk_json_count(json, "decoded", report->decoded);
+    lk_json_count(json, "ignored", report->ignored);
+    lk_json_count(json, "pruned", report->pruned);
+    lk_json_notes(json, "skipped", &report->skipped);
+    lk_json_notes(json, "warnings", &report->warnings);
+    lk_json_notes(json, "offline", &report->offline);
+}

@@ -1,6 +1,7 @@
 /* An indexing run as the user sees it, for every command that starts one. */
 #pragma once
 
+#include "json.h"
 #include "likeness.h"
 
 #include <glib.h>
@@ -19,3 +20,6 @@ char *lk_summarise_update(const lk_update_report *report);
 /* Adds or refreshes paths for a command that goes on to read the index, and says so if that is
  * news. If another run is writing the index, the command goes on with what is there. */
 bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error);
+
+/* Adds the report's members to an object that is open. */
+void lk_json_report(lk_json *json, const lk_update_report *report);

@@ -307,7 +307,8 @@ typedef struct {
  * after the first `skip`. Stacks of one date keep one order from call to call. */
 lk_stacks *lk_list(lk_index *index, const lk_search_options *options, size_t skip, lk_error *error);
 
-/* The stack of each item in turn. One that the index does not show has no files, and the name "". */
+/* The stack of each item in turn. One that the index does not show has no files, and the name "".
+ */
 lk_stacks *lk_get_stacks(lk_index *index, const int64_t *items, size_t count, lk_error *error);
 void lk_stacks_free(lk_stacks *stacks);
 

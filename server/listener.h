@@ -12,8 +12,8 @@ typedef struct {
     unsigned port;
 } lk_listener;
 
-/* `host` defaults to 127.0.0.1. `port` is text, "0" for any; without one, the usual port is taken if
- * it is free. */
+/* `host` defaults to 127.0.0.1. `port` is text, "0" for any; without one, the usual port is taken
+ * if it is free. */
 bool lk_listen(const char *host, const char *port, lk_listener *listener, lk_error *error);
 
 /* Whether `text` is an IP address, and if so whether it is one of the loopback interface. */

@@ -63,9 +63,9 @@ bool lk_reply_jpeg(lk_request *request, lk_jpeg *jpeg)
 {
     if (!jpeg)
         return false;
-    lk_reply(request, MHD_HTTP_OK, "image/jpeg",
-             MHD_create_response_from_buffer(jpeg->size, (void *)jpeg->bytes,
-                                             MHD_RESPMEM_MUST_COPY));
+    lk_reply(
+        request, MHD_HTTP_OK, "image/jpeg",
+        MHD_create_response_from_buffer(jpeg->size, (void *)jpeg->bytes, MHD_RESPMEM_MUST_COPY));
     lk_reply_lasts(request);
     lk_jpeg_free(jpeg);
     return true;

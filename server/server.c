@@ -141,10 +141,9 @@ static struct MHD_Daemon *start_daemon(lk_server *server, int socket)
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completion, server},
         {MHD_OPTION_END, 0, NULL},
     };
-    return MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
-                                MHD_USE_ITC,
-                            0, NULL, NULL, on_request, server, MHD_OPTION_ARRAY, options,
-                            MHD_OPTION_END);
+    return MHD_start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
 }
 
 lk_server *lk_server_start(lk_index *index, const lk_listener *listener, lk_error *error)

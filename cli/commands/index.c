@@ -32,17 +32,7 @@ static const lk_example examples[] = {
 static void print_json(const lk_update_report *report)
 {
     lk_json *json = lk_json_start();
-    lk_json_count(json, "added", report->added);
-    lk_json_count(json, "updated", report->updated);
-    lk_json_count(json, "moved", report->moved);
-    lk_json_count(json, "unchanged", report->unchanged);
-    lk_json_count(json, "missing", report->missing);
-    lk_json_count(json, "decoded", report->decoded);
-    lk_json_count(json, "ignored", report->ignored);
-    lk_json_count(json, "pruned", report->pruned);
-    lk_json_notes(json, "skipped", &report->skipped);
-    lk_json_notes(json, "warnings", &report->warnings);
-    lk_json_notes(json, "offline", &report->offline);
+    lk_json_report(json, report);
     lk_json_finish(json);
 }
 

@@ -3,12 +3,12 @@
 #include "routes.h"
 
 /* An array for each field is a third the size of an object for each photo, and quicker to parse. */
-#define ADD_COLUMN(json, key, page, field)                     \
-    do {                                                       \
-        lk_json_open(json, key, '[');                          \
-        for (size_t n = 0; n < (page)->count; n++)             \
+#define ADD_COLUMN(json, key, page, field)                        \
+    do {                                                          \
+        lk_json_open(json, key, '[');                             \
+        for (size_t n = 0; n < (page)->count; n++)                \
             lk_json_integer(json, NULL, (page)->stacks[n].field); \
-        lk_json_close(json, ']');                              \
+        lk_json_close(json, ']');                                 \
     } while (0)
 
 static void add_page(lk_json *json, const lk_stacks *page)

@@ -6,7 +6,7 @@
 #include "routes.h"
 
 enum {
-    PATIENCE = G_USEC_PER_SEC,       /* before a request is told to ask again */
+    PATIENCE = G_USEC_PER_SEC,      /* before a request is told to ask again */
     FRESHNESS = 5 * G_USEC_PER_SEC, /* of an answer that its asker has yet to collect */
 };
 

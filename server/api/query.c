@@ -9,8 +9,10 @@ static const struct {
     bool is_picture;
     double weight;
 } sources[] = {
-    {"like", LK_CLUE_EXAMPLE, true, 1},  {"unlike", LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
-    {"text", LK_CLUE_TEXT, false, 1},    {"color", LK_CLUE_COLOR, false, 1},
+    {"like", LK_CLUE_EXAMPLE, true, 1},
+    {"unlike", LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
+    {"text", LK_CLUE_TEXT, false, 1},
+    {"color", LK_CLUE_COLOR, false, 1},
     {"sketch", LK_CLUE_SKETCH, true, 1},
 };
 
@@ -59,7 +61,7 @@ static bool add_clue(lk_request *request, lk_clue_list *list, size_t source, con
     lk_clue *clue = &list->clues[n];
     *clue = (lk_clue){.kind = sources[source].kind, .weight = sources[source].weight};
     clue->text = list->texts[n] =
-        lk_weigh_clue(sources[source].parameter, typed, &clue->weight, &request->error);
+        lk_weigh_clue(sources[source].parameter, typed, clue, &request->error);
     return clue->text && (!sources[source].is_picture || read_picture(request, list, n));
 }
 

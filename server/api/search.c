@@ -17,7 +17,8 @@ static lk_stacks *stacks_of(lk_request *request, const lk_results *results,
     size_t count = results->count + list->count;
     g_autofree int64_t *items = g_new(int64_t, count);
     for (size_t n = 0; n < count; n++)
-        items[n] = n < results->count ? results->hits[n].item : list->clues[n - results->count].item;
+        items[n] =
+            n < results->count ? results->hits[n].item : list->clues[n - results->count].item;
     return lk_get_stacks(request->server->index, items, count, &request->error);
 }
 

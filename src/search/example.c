@@ -34,14 +34,15 @@ static char *name_of(lk_view *view, const char *path)
     return known ? known : lk_path_absolute(path);
 }
 
-static bool identify(lk_view *view, lk_reader *reader, const lk_clue *clue, lk_example_file *example,
-                     lk_error *error)
+static bool identify(lk_view *view, lk_reader *reader, const lk_clue *clue,
+                     lk_example_file *example, lk_error *error)
 {
     lk_content content;
     bool loaded = lk_reader_load_clue(reader, clue, &content, error);
     LK_HOLD(view);
     if (!loaded)
-        return !clue->bytes && access(clue->text, F_OK) != 0 && (example->item = lk_file_item(view->db, example->name));
+        return !clue->bytes && access(clue->text, F_OK) != 0 &&
+               (example->item = lk_file_item(view->db, example->name));
     example->item = lk_item_find(view->db, content.hash.bytes);
     example->device = (int64_t)content.stat.st_dev;
     example->inode = (int64_t)content.stat.st_ino;
@@ -258,8 +259,8 @@ bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
         *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
     if (clue->item)
         return read_item(plan, bench, clue, example, error);
-    bool by_name = !clue->bytes &&
-        plan->terms->corpus->method->kind == LK_KIND_ROW && !is_indexed(plan->view, clue->text);
+    bool by_name = !clue->bytes && plan->terms->corpus->method->kind == LK_KIND_ROW &&
+                   !is_indexed(plan->view, clue->text);
     return by_name ? read_row(plan, clue->text, example, error)
                    : read_file(plan, bench, clue, example, error);
 }

@@ -1,7 +1,6 @@
 /* lk_find_matches: the evidence behind a score of the re-ranker geometry. */
 #include "base/arena.h"
 #include "search/gallery.h"
-#include "store/index.h"
 
 static const double radius_in_arms = 3; /* of the blob that a keypoint stands on */
 
@@ -35,11 +34,11 @@ static lk_matches *matches_between(const lk_landmarks *example, lk_size size,
     return matches;
 }
 
-static lk_matches *find_in(const lk_plan *plan, const lk_clue *clue, int64_t item, lk_error *error)
+static lk_matches *find_in(const lk_plan *plan, lk_bench *bench, const lk_clue *clue, int64_t item,
+                           lk_error *error)
 {
-    g_auto(lk_bench) bench = {0};
     g_auto(lk_example_file) example = {0};
-    if (!lk_example_read(plan, &bench, clue, &example, error))
+    if (!lk_example_read(plan, bench, clue, &example, error))
         return NULL;
     g_autoptr(lk_landmarks) from = lk_gallery_example(plan->gallery, &example, error);
     g_autoptr(lk_landmarks) to = lk_gallery_item(plan->gallery, item);
@@ -60,10 +59,10 @@ lk_matches *lk_find_matches(lk_index *index, const lk_clue *example, int64_t ite
         return NULL;
     }
     const lk_search_options usual = {0};
-    lk_db *db = lk_index_snapshot(index, error);
-    g_autoptr(lk_view) view = db ? lk_view_new(db, &usual, index->threads) : NULL;
+    g_autoptr(lk_view) view = lk_plan_view(index, &usual, error);
     g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &usual, error) : NULL;
-    return plan ? find_in(plan, example, item, error) : NULL;
+    g_auto(lk_bench) bench = lk_bench_borrow(index);
+    return plan ? find_in(plan, &bench, example, item, error) : NULL;
 }
 
 void lk_matches_free(lk_matches *matches)

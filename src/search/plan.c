@@ -2,10 +2,10 @@
 
 #include "base/choice.h"
 #include "feature/method.h"
-#include "store/index.h"
 #include "search/filters.h"
 #include "search/gallery.h"
 #include "search/visualrank.h"
+#include "store/index.h"
 
 enum {
     MOST_TERMS = 32,

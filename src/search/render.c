@@ -42,8 +42,9 @@ static lk_jpeg *from_preview(lk_index *index, int64_t item, lk_render_options op
     }
     if (options.side == LK_WORKING_SIDE && !options.regions)
         return wrap(g_steal_pointer(&stored), size);
-    g_autoptr(lk_image) image = lk_preview_decode(
-        g_bytes_get_data(stored, NULL), g_bytes_get_size(stored), options.side, options.side, error);
+    g_autoptr(lk_image) image =
+        lk_preview_decode(g_bytes_get_data(stored, NULL), g_bytes_get_size(stored), options.side,
+                          options.side, error);
     return image ? encode(image, size, options.regions, error) : NULL;
 }
 
@@ -74,7 +75,8 @@ lk_jpeg *lk_render(lk_index *index, const lk_clue *picture, const lk_render_opti
     lk_jpeg *jpeg = NULL;
     if (load(index, picture, reader, error) &&
         lk_reader_decode_within(reader, given.side, &decoded, error))
-        jpeg = encode(decoded.image, (lk_size){decoded.width, decoded.height}, given.regions, error);
+        jpeg =
+            encode(decoded.image, (lk_size){decoded.width, decoded.height}, given.regions, error);
     else
         lk_prefix_error(error, "cannot read the picture");
     lk_index_give_reader(index, reader);

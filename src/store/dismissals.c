@@ -2,6 +2,7 @@
 
 #include "store/files.h"
 #include "store/index.h"
+#include "store/originals.h"
 
 enum {
     MOST_AT_ONCE = 1000 /* every two of them make a pair */
@@ -38,27 +39,38 @@ static bool find_items(lk_db *db, const char *const *files, GArray *items, lk_er
                            *files);
         g_array_append_val(items, item);
     }
-    if (items->len > MOST_AT_ONCE)
-        return lk_fail(error, LK_ERROR_LIMIT, "at most %d files can be dismissed at once",
-                       MOST_AT_ONCE);
-    return items->len > 1 ||
-           lk_fail(error, LK_ERROR_USAGE, "it takes two different files to make a pair");
+    return true;
 }
 
 #define PAIR "SELECT min(hash), max(hash) FROM item WHERE id IN (?, ?)"
 
-bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error)
+bool lk_dismiss_items(lk_index *index, const int64_t *items, size_t count, bool dismissed,
+                      lk_error *error)
 {
+    if (count > MOST_AT_ONCE)
+        return lk_fail(error, LK_ERROR_LIMIT, "at most %d files can be dismissed at once",
+                       MOST_AT_ONCE);
+    if (count < 2)
+        return lk_fail(error, LK_ERROR_USAGE, "it takes two different files to make a pair");
     g_autoptr(lk_writer) writer = lk_index_amend(index, error);
-    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    if (!writer || !find_items(writer->db, files, items, error))
+    if (!writer)
         return false;
     const char *sql = dismissed ? "INSERT OR IGNORE INTO dismissal " PAIR
                                 : "DELETE FROM dismissal WHERE (a, b) = (" PAIR ")";
     lk_db_begin(writer->db);
-    for (guint a = 0; a < items->len; a++)
-        for (guint b = 0; b < a; b++)
-            lk_run(writer->db, sql, lk_int(g_array_index(items, int64_t, a)),
-                   lk_int(g_array_index(items, int64_t, b)));
+    for (size_t a = 0; a < count; a++) {
+        if (!lk_run(writer->db, "SELECT hash NOT NULL FROM item WHERE id = ?", lk_int(items[a])))
+            return lk_fail_no_item(writer->db, items[a], error);
+        for (size_t b = 0; b < a; b++)
+            lk_run(writer->db, sql, lk_int(items[a]), lk_int(items[b]));
+    }
     return lk_db_commit(writer->db, error);
+}
+
+bool lk_dismiss(lk_index *index, const char *const *files, bool dismissed, lk_error *error)
+{
+    g_autoptr(lk_db) db = lk_index_follow(index, error);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    return db && find_items(db, files, items, error) &&
+           lk_dismiss_items(index, (const void *)items->data, items->len, dismissed, error);
 }

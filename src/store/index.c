@@ -18,7 +18,8 @@ struct lk_stock {
     lk_spares connections, readers;
     lk_shelf *shelf;
     GMutex watching;
-    lk_db *watcher; /* SQLite counts changes for each connection apart, so one does all the looking */
+    lk_db
+        *watcher; /* SQLite counts changes for each connection apart, so one does all the looking */
     int64_t seen;
     uint64_t revision;
 };
