@@ -9,10 +9,8 @@ static const struct {
     bool is_picture;
     double weight;
 } sources[] = {
-    {"like", LK_CLUE_EXAMPLE, true, 1},
-    {"unlike", LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
-    {"text", LK_CLUE_TEXT, false, 1},
-    {"color", LK_CLUE_COLOR, false, 1},
+    {"like", LK_CLUE_EXAMPLE, true, 1},  {"unlike", LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
+    {"text", LK_CLUE_TEXT, false, 1},    {"color", LK_CLUE_COLOR, false, 1},
     {"sketch", LK_CLUE_SKETCH, true, 1},
 };
 

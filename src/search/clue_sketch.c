@@ -73,7 +73,8 @@ bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, 
     lk_picture picture;
     if (!lk_example_picture(inquiry->plan, inquiry->bench, clue, &file, &picture, error) ||
         !add_terms(inquiry, &picture, weight, error))
-        return lk_fail_within(error, "cannot search by the sketch %s", clue->text ? clue->text : "given");
+        return lk_fail_within(error, "cannot search by the sketch %s",
+                              clue->text ? clue->text : "given");
     lk_inquiry_bar(inquiry, lk_example_sole_item(&file, inquiry->plan->view));
     if (!inquiry->title)
         inquiry->title = g_strdup(file.name);
