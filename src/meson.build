@@ -7,6 +7,7 @@ folders = [
   'cluster',
   'metric',
   'media',
+  'model',
   'vectors',
   'feature',
   'store',

@@ -9,6 +9,7 @@ families = files(
   'distance.c',
   'hamming.c',
   'mix.c',
+  'neural.c',
   'transport.c',
   'sheets.c',
   'patch.c',

@@ -3,14 +3,13 @@
  *
  *     max(0, 1 - |j + 1/2 - c| / max(s, 1)),
  *
- * scaled so that the weights inside the picture sum to one.
+ * scaled so that the weights inside the picture sum to one. The cubic filter is twice as wide.
  *
  * Mixing whole rows suits vector registers, and mixing neighbours along a row does not. So a strip
  * of target rows is mixed, transposed, mixed again and transposed back, all within the cache. */
 #include "kernel/resample.h"
 
-#include <math.h>
-#include <string.h>
+#include "kernel/elementary.h"
 
 enum {
     WEIGHT_BITS = 22,
@@ -21,16 +20,28 @@ enum {
 /* One axis. Target i mixes `taps` source samples from first[i] on. */
 typedef struct {
     int source, target, taps;
-    double step, radius;
+    bool cubic;
+    double start, step, radius;
     int32_t *first, *weights;
 } filter;
 
-static filter plan_filter(int source, double end, int target)
+static filter plan_filter(int source, double start, double end, int target, bool cubic)
 {
-    filter f = {.source = source, .target = target, .step = (end > 0 ? end : source) / target};
-    f.radius = fmax(f.step, 1);
-    f.taps = f.step == 1 ? 1 : (int)fmin(ceil(2 * f.radius), source);
+    filter f = {.source = source, .target = target, .cubic = cubic, .start = start};
+    f.step = ((end > 0 ? end : source) - start) / target;
+    f.radius = fmax(f.step, 1) * (cubic ? 2 : 1);
+    f.taps = f.step == 1 && start == 0 && !cubic ? 1 : (int)fmin(ceil(2 * f.radius), source);
     return f;
+}
+
+static filter plan_across(const lk_resampling *job)
+{
+    return plan_filter(job->source_width, job->left, job->right, job->width, job->cubic);
+}
+
+static filter plan_down(const lk_resampling *job)
+{
+    return plan_filter(job->source_height, job->top, job->bottom, job->height, job->cubic);
 }
 
 static size_t filter_size(const filter *f)
@@ -38,8 +49,10 @@ static size_t filter_size(const filter *f)
     return (size_t)f->target * (f->taps + 1) * sizeof(int32_t);
 }
 
-static double triangle(const filter *f, double offset)
+static double weigh(const filter *f, double offset)
 {
+    if (f->cubic)
+        return lk_cubic(2 * offset / f->radius, -0.5);
     double height = f->radius - fabs(offset);
     return height > 0 ? height : 0;
 }
@@ -50,19 +63,25 @@ static void fill_filter(filter *f, void *space)
     f->first = space;
     f->weights = f->first + f->target;
     for (int i = 0; i < f->target; i++) {
-        double centre = (i + 0.5) * f->step - 0.5, total = 0, sum = 0;
+        double centre = f->start + (i + 0.5) * f->step - 0.5, total = 0, sum = 0;
         int first = centre < f->radius ? 0 : (int)(centre - f->radius) + 1;
         f->first[i] = first = first + f->taps > f->source ? f->source - f->taps : first;
         for (int tap = 0; tap < f->taps; tap++)
-            total += triangle(f, first + tap - centre);
+            total += weigh(f, first + tap - centre);
         double scale = (1 << WEIGHT_BITS) / total;
         for (int32_t tap = 0, given = 0; tap < f->taps; tap++) {
-            sum += triangle(f, first + tap - centre);
+            sum += weigh(f, first + tap - centre);
             int32_t due = (int32_t)(sum * scale + 0.5);
             f->weights[(size_t)i * f->taps + tap] = due - given;
             given = due;
         }
     }
+}
+
+static inline uint8_t to_byte(int32_t fixed)
+{
+    int32_t value = fixed >> 16;
+    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
 static inline void mix_run(const uint8_t *restrict in, size_t stride, const int32_t *weights,
@@ -75,7 +94,7 @@ static inline void mix_run(const uint8_t *restrict in, size_t stride, const int3
         for (size_t x = 0; x < length; x++)
             sums[x] += weights[tap] * in[tap * stride + x];
     for (size_t x = 0; x < length; x++)
-        out[x] = (uint8_t)(sums[x] >> WEIGHT_BITS);
+        out[x] = to_byte(sums[x] >> (WEIGHT_BITS - 16));
 }
 
 /* Makes target row `i` from source rows of `length` bytes. */
@@ -145,15 +164,13 @@ static size_t strip_size(const lk_resampling *job)
 
 static size_t scratch_size(const lk_resampling *job)
 {
-    filter across = plan_filter(job->source_width, job->right, job->width);
-    filter down = plan_filter(job->source_height, job->bottom, job->height);
+    filter across = plan_across(job), down = plan_down(job);
     return filter_size(&across) + filter_size(&down) + 2 * strip_size(job);
 }
 
 static void resize(const lk_resampling *job, void *scratch)
 {
-    filter across = plan_filter(job->source_width, job->right, job->width);
-    filter down = plan_filter(job->source_height, job->bottom, job->height);
+    filter across = plan_across(job), down = plan_down(job);
     fill_filter(&across, scratch);
     fill_filter(&down, (uint8_t *)scratch + filter_size(&across));
     uint8_t *mixed = (uint8_t *)scratch + filter_size(&across) + filter_size(&down);
@@ -173,12 +190,6 @@ static void resize(const lk_resampling *job, void *scratch)
         transpose(mixed, column, rows, job->width * channels, job->target + top * job->stride,
                   job->stride);
     }
-}
-
-static inline uint8_t to_byte(int32_t fixed)
-{
-    int32_t value = fixed >> 16;
-    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
 }
 
 #define FIXED(x) ((int32_t)((x)*65536 + 0.5))

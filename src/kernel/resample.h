@@ -3,6 +3,7 @@
 
 #include "kernel/isa.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,12 +11,13 @@ typedef struct {
     const uint8_t *source;
     int source_width, source_height;
     size_t source_stride; /* in bytes */
-    /* Where the picture ends, if that is partway through the last column or row; otherwise 0. */
-    double right, bottom;
+    /* The part to resize, in pixels and fractions of one. An end of 0 is the source's own. */
+    double left, top, right, bottom;
     uint8_t *target;
     int width, height;
     size_t stride;
     int channels; /* interleaved, and the same in both */
+    bool cubic;   /* sharper and slower */
 } lk_resampling;
 
 typedef struct {

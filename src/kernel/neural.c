@@ -1,0 +1,185 @@
+/* A few channels of a transformer are far larger than the rest, and would leave the others only a
+ * few of a byte's levels. So before a row is rounded, it is mixed in eights by the Hadamard matrix
+ * H / √8. That is orthogonal: weights mixed the same way give the same products, and no sample of
+ * inputs is needed to prepare them. */
+#include "kernel/neural.h"
+
+#include "kernel/elementary.h"
+
+enum {
+    MIXED = 8,
+    BLOCK = MIXED * LK_LANES,
+};
+
+static inline float total_of(float *sums)
+{
+#pragma GCC unroll 4
+    for (size_t half = LK_LANES / 2; half; half /= 2)
+        for (size_t l = 0; l < half; l++)
+            sums[l] += sums[l + half];
+    return sums[0];
+}
+
+/* The sum of (x - centre)ⁿ, for n of 1 or 2. */
+static inline float moment(const float *in, size_t count, float centre, int n)
+{
+    float sums[LK_LANES] = {0}, rest = 0;
+    size_t i = 0;
+    for (; i + LK_LANES <= count; i += LK_LANES)
+#pragma GCC unroll 1
+        for (size_t l = 0; l < LK_LANES; l++)
+            sums[l] += (in[i + l] - centre) * (n == 2 ? in[i + l] - centre : 1);
+    for (; i < count; i++)
+        rest += (in[i] - centre) * (n == 2 ? in[i] - centre : 1);
+    return total_of(sums) + rest;
+}
+
+static void normalise(const float *in, size_t count, float epsilon, lk_affinity by, float *out)
+{
+    float mean = moment(in, count, 0, 1) / (float)count;
+    float scale = 1 / sqrtf(moment(in, count, mean, 2) / (float)count + epsilon);
+    for (size_t i = 0; i < count; i++)
+        out[i] = (in[i] - mean) * scale * by.gain[i] + by.bias[i];
+}
+
+static void activate(float *values, size_t count, lk_swish curve)
+{
+    const float flat = 50; /* past this x², σ is 0 or 1, but the polynomial might turn back */
+    for (size_t i = 0; i < count; i++) {
+        float x = values[i], square = lk_smaller(x * x, flat);
+        values[i] = x / (1 + lk_exp(x * (-curve.a - square * (curve.b + square * curve.c))));
+    }
+}
+
+static inline int32_t bits_of(float x)
+{
+    int32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static inline float float_of(int32_t bits)
+{
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* Between a float's bits and an integer of the same rank, either way. Integer maxima vectorise. */
+static inline int32_t ranked(int32_t bits)
+{
+    return bits ^ (bits >> 31 & INT32_MAX);
+}
+
+static void softmax(float *values, size_t count, float sharpness)
+{
+    int32_t top = INT32_MIN;
+    for (size_t i = 0; i < count; i++)
+        top = ranked(bits_of(values[i])) > top ? ranked(bits_of(values[i])) : top;
+    float most = float_of(ranked(top));
+    for (size_t i = 0; i < count; i++)
+        values[i] = lk_exp((values[i] - most) * sharpness);
+    float share = 1 / moment(values, count, 0, 1);
+    for (size_t i = 0; i < count; i++)
+        values[i] *= share;
+}
+
+static void add(const float *restrict from, size_t count, float *restrict to)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
+static void multiply(const float *restrict from, size_t count, float *restrict to)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] *= from[i];
+}
+
+static void narrow(const float *restrict in, size_t count, uint16_t *restrict out)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = (uint32_t)bits_of(in[i]);
+        out[i] = (uint16_t)((bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+    }
+}
+
+static void widen(const uint16_t *restrict in, size_t count, float *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = float_of((int32_t)((uint32_t)in[i] << 16));
+}
+
+static void widen_half(const uint16_t *restrict in, size_t count, float *restrict out)
+{
+    for (size_t i = 0; i < count; i++) {
+        int32_t size = in[i] & 0x7FFF, rebias = size < 0x7C00 ? 127 - 15 : 255 - 31;
+        float value = size < 0x400 ? (float)size * 0x1p-24F : float_of((size << 13) + (rebias << 23));
+        out[i] = in[i] >> 15 ? -value : value;
+    }
+}
+
+/* Each lane of a block is mixed by itself. */
+static inline void turn(float *block)
+{
+#pragma GCC unroll 1
+    for (size_t l = 0; l < LK_LANES; l++) {
+        float v[MIXED];
+#pragma GCC unroll 8
+        for (size_t n = 0; n < MIXED; n++)
+            v[n] = block[n * LK_LANES + l] * (float)(M_SQRT1_2 / 2);
+#pragma GCC unroll 3
+        for (size_t gap = 1; gap < MIXED; gap *= 2)
+#pragma GCC unroll 8
+            for (size_t n = 0; n < MIXED; n++)
+                if (n & gap) {
+                    float difference = v[n - gap] - v[n];
+                    v[n - gap] += v[n];
+                    v[n] = difference;
+                }
+#pragma GCC unroll 8
+        for (size_t n = 0; n < MIXED; n++)
+            block[n * LK_LANES + l] = v[n];
+    }
+}
+
+static float quantise(float *restrict values, size_t count, lk_levels levels, uint8_t *restrict out)
+{
+    for (size_t i = 0; i + BLOCK <= count; i += BLOCK)
+        turn(values + i);
+    int32_t top = bits_of(FLT_MIN / FLT_EPSILON);
+    for (size_t i = 0; i < count; i++)
+        top = bits_of(fabsf(values[i])) > top ? bits_of(fabsf(values[i])) : top;
+    float scale = float_of(top) / (float)levels.reach, per_level = 1 / scale;
+    float zero = LK_ROUNDER + (float)levels.zero;
+    for (size_t i = 0; i < count; i++)
+        out[i] = (uint8_t)bits_of(values[i] * per_level + zero);
+    return scale;
+}
+
+static void finish(const float *restrict sums, size_t count, lk_affinity by, float *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = sums[i] * by.gain[i] + by.bias[i];
+}
+
+static void finish_whole(const int32_t *sums, const int32_t *excess, float scale, size_t count,
+                         lk_affinity by, float *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = (float)(sums[i] - excess[i]) * scale * by.gain[i] + by.bias[i];
+}
+
+LK_DEFINE_KERNELS(neural) = {
+    .normalise = normalise,
+    .activate = activate,
+    .softmax = softmax,
+    .add = add,
+    .multiply = multiply,
+    .narrow = narrow,
+    .widen = widen,
+    .widen_half = widen_half,
+    .quantise = quantise,
+    .finish = finish,
+    .finish_whole = finish_whole,
+};

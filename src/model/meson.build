@@ -1,0 +1,18 @@
+sources += files(
+  'config.c',
+  'dense.c',
+  'encoder.c',
+  'loader.c',
+  'matmul.c',
+  'parts.c',
+  'safetensors.c',
+  'vision.c',
+)
+
+# oneDNN and libcurl are loaded when a model is first run or fetched, so only their headers are
+# needed here. oneDNN comes with no pkg-config file.
+cc.has_header('dnnl.h', required: true)
+libraries += [
+  dependency('jansson'),
+  dependency('libcurl').partial_dependency(compile_args: true, includes: true),
+]
