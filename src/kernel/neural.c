@@ -119,34 +119,33 @@ static void widen_half(const uint16_t *restrict in, size_t count, float *restric
     }
 }
 
+typedef float lanes __attribute__((vector_size(sizeof(float[LK_LANES])), aligned(4), may_alias));
+
 /* Each lane of a block is mixed by itself. */
-static inline void turn(float *block)
+static inline void turn(lanes *block)
 {
-#pragma GCC unroll 1
-    for (size_t l = 0; l < LK_LANES; l++) {
-        float v[MIXED];
+    lanes v[MIXED];
 #pragma GCC unroll 8
-        for (size_t n = 0; n < MIXED; n++)
-            v[n] = block[n * LK_LANES + l] * (float)(M_SQRT1_2 / 2);
+    for (size_t n = 0; n < MIXED; n++)
+        v[n] = block[n] * (float)(M_SQRT1_2 / 2);
 #pragma GCC unroll 3
-        for (size_t gap = 1; gap < MIXED; gap *= 2)
+    for (size_t stage = 0; stage < 3; stage++)
+#pragma GCC unroll 4
+        for (size_t pair = 0; pair < MIXED / 2; pair++) {
+            size_t gap = 1U << stage, n = pair + pair / gap * gap;
+            lanes difference = v[n] - v[n + gap];
+            v[n] += v[n + gap];
+            v[n + gap] = difference;
+        }
 #pragma GCC unroll 8
-            for (size_t n = 0; n < MIXED; n++)
-                if (n & gap) {
-                    float difference = v[n - gap] - v[n];
-                    v[n - gap] += v[n];
-                    v[n] = difference;
-                }
-#pragma GCC unroll 8
-        for (size_t n = 0; n < MIXED; n++)
-            block[n * LK_LANES + l] = v[n];
-    }
+    for (size_t n = 0; n < MIXED; n++)
+        block[n] = v[n];
 }
 
 static float quantise(float *restrict values, size_t count, lk_levels levels, uint8_t *restrict out)
 {
     for (size_t i = 0; i + BLOCK <= count; i += BLOCK)
-        turn(values + i);
+        turn((lanes *)(values + i));
     int32_t top = bits_of(FLT_MIN / FLT_EPSILON);
     for (size_t i = 0; i < count; i++)
         top = bits_of(fabsf(values[i])) > top ? bits_of(fabsf(values[i])) : top;

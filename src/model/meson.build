@@ -1,11 +1,18 @@
 sources += files(
   'config.c',
   'dense.c',
+  'download.c',
   'encoder.c',
+  'hub.c',
+  'hub_cache.c',
+  'identity.c',
+  'language.c',
   'loader.c',
   'matmul.c',
+  'model.c',
   'parts.c',
   'safetensors.c',
+  'tokenizer.c',
   'vision.c',
 )
 

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
-    MOST_TEXT = 64 << 20
+    MOST_TEXT = 64 << 20,
+    PIECE = 256 << 10,
 };
 
 bool lk_folder_has(const char *folder, const char *name)
@@ -15,7 +15,7 @@ bool lk_folder_has(const char *folder, const char *name)
     return access(path, F_OK) == 0;
 }
 
-int lk_open_part(const char *folder, const char *name, uint64_t *size, lk_error *error)
+lk_fd lk_open_part(const char *folder, const char *name, uint64_t *size, lk_error *error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
@@ -46,16 +46,27 @@ bool lk_read_at(int fd, uint64_t offset, void *out, size_t size)
     return true;
 }
 
+bool lk_read_through(int fd, uint64_t size, void (*take)(const void *, size_t, void *context),
+                     void *context)
+{
+    g_autofree char *piece = g_malloc(PIECE);
+    for (uint64_t offset = 0; offset < size; offset += PIECE) {
+        if (!lk_read_at(fd, offset, piece, MIN(size - offset, PIECE)))
+            return false;
+        take(piece, MIN(size - offset, PIECE), context);
+    }
+    return true;
+}
+
 char *lk_read_part(const char *folder, const char *name, lk_error *error)
 {
     uint64_t size;
-    int fd = lk_open_part(folder, name, &size, error);
+    g_auto(lk_fd) fd = lk_open_part(folder, name, &size, error);
     if (fd < 0)
         return NULL;
     g_autofree char *text = size <= MOST_TEXT ? g_malloc0(size + 1) : NULL;
     bool whole = text ? lk_read_at(fd, 0, text, size) || lk_fail_errno(error, "cannot read %s", name)
                       : lk_fail(error, LK_ERROR_LIMIT, "%s is over %d MB", name, MOST_TEXT >> 20);
-    close(fd);
     if (!whole)
         return NULL;
     if (g_str_has_prefix(text, "\xEF\xBB\xBF"))
