@@ -60,6 +60,7 @@ typedef enum {
     LK_ROUTES,
     LK_RERANKERS,
     LK_NORMALIZATIONS,
+    LK_PRECISIONS,
     LK_KINDS,
 } lk_topic;
 
@@ -104,6 +105,11 @@ typedef struct {
     /* "a,b": methods to compute, besides those that the index has already; or "all".
      * Default: as last time, which at first is all. */
     const char *methods;
+    /* Learned methods to add, at most one of each family: "dinov2", "clip", a folder, or a hub's
+     * "OWNER/NAME[@REVISION]". Only this ever uses the network. The index remembers them. */
+    const char *const *models;
+    /* The coarsest numbers that those models may run in. Default: as last time, at first "int8". */
+    const char *precision;
     /* Globs to leave out, matched against a name, or against the path below the folder when they
      * hold a slash. Remembered with each folder, replacing its earlier ones. Default: as last time.
      */
@@ -192,7 +198,7 @@ typedef struct {
 
 typedef struct {
     /* One method, or several to fuse, as in "2*moments+gabor".
-     * Default: "look", else the first the index has. */
+     * Default: the first that the index has of "dinov2", "clip", "look" and the rest. */
     const char *method;
     const char *metric;  /* default: the method's own */
     const char *route;   /* default: "auto" */
@@ -204,6 +210,7 @@ typedef struct {
     const char *folder; /* only files at or below this path */
     size_t limit;       /* default: 20 */
     bool once;          /* one hit for each item, under the first of its names */
+    bool literal;       /* match text only as words, even if the index has "clip" */
     bool bounded;       /* only files at most `within` away */
     double within;
     /* For the route "shell": see lk_cluster_info. Default: as tuned. */
@@ -221,7 +228,7 @@ typedef struct {
 
 typedef struct {
     const char *words;   /* as they stand there */
-    const char *source;  /* "keyword", "file name", "alt text", ... */
+    const char *source;  /* "keyword", "file name", "alt text", ...; "meaning" if only CLIP */
     const char *context; /* the words among those around them */
     const char *file;    /* the page or sidecar that holds them, or NULL */
 } lk_word_match;
@@ -426,7 +433,7 @@ bool lk_import(lk_index *index, const lk_import_options *options, lk_import_repo
 bool lk_export(lk_index *index, const char *method, const char *file, size_t *rows,
                lk_error *error);
 
-/* Forgets an imported method, and counts its rows in `removed`, which may be NULL. */
+/* Forgets an imported or learned method, and counts its rows in `removed`, which may be NULL. */
 bool lk_remove_method(lk_index *index, const char *method, size_t *removed, lk_error *error);
 
 /* A read-only index in memory, with a method named after the stem of each file. The files must have
@@ -661,6 +668,8 @@ typedef struct {
     bool current;                       /* false: the next lk_update recomputes it */
     const lk_cluster_info *clusterings; /* one for each metric that has needed one */
     size_t clustering_count;
+    /* Of a learned method, or else NULL: where its model came from, a hash of it, and "int8"... */
+    const char *model, *fingerprint, *precision;
 } lk_method_info;
 
 typedef struct {

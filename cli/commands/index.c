@@ -4,7 +4,8 @@
 #include "update.h"
 
 static struct {
-    GPtrArray *methods, *excludes;
+    GPtrArray *methods, *models, *excludes;
+    const char *precision;
     bool prune;
 } settings;
 
@@ -12,6 +13,12 @@ static const lk_option options[] = {
     {"method", 'm', "A,B",
      "compute only these methods, or 'all' (default: as last time, at first all)",
      .list = &settings.methods, .topic = &(const lk_topic){LK_METHODS}},
+    {"model", 0, "NAME",
+     "add a learned method: dinov2, clip, a folder, or OWNER/NAME[@REVISION] on Hugging Face; "
+     "downloads it if need be; repeatable, and remembered",
+     .list = &settings.models},
+    {"precision", 0, "TYPE", "the coarsest numbers that --model may run in (default: int8)",
+     .text = &settings.precision, .topic = &(const lk_topic){LK_PRECISIONS}},
     {"exclude", 0, "GLOB",
      "leave out matching files and folders; repeatable, and remembered with the folder until "
      "given again ('' for none)",
@@ -24,6 +31,7 @@ static const lk_option options[] = {
 static const lk_example examples[] = {
     {"likeness index ~/Pictures", "add a folder, or refresh it"},
     {"likeness index", "refresh every folder in the index"},
+    {"likeness index --model dinov2", "search by what is in the pictures from now on"},
     {"likeness index ~/Pictures --exclude '*.png' --exclude drafts", "leave some of it out"},
     {"find . -name '*.jpg' -print0 | likeness index -0 -", "add the files in a list"},
     {0},
@@ -59,6 +67,8 @@ static bool run(const lk_invocation *call, lk_error *error)
     lk_update_options update = {
         .paths = call->count ? call->operands : NULL,
         .methods = methods,
+        .models = settings.models ? (const char *const *)settings.models->pdata : NULL,
+        .precision = settings.precision,
         .excludes = settings.excludes ? globs_in(settings.excludes) : NULL,
         .prune = settings.prune,
     };

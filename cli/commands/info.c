@@ -54,6 +54,11 @@ static void add_method(lk_json *json, const lk_method_info *method)
     lk_json_text(json, "name", method->name);
     lk_json_count(json, "version", method->version);
     lk_json_count(json, "dimensions", method->dimensions);
+    if (method->model) {
+        lk_json_name(json, "model", method->model);
+        lk_json_text(json, "fingerprint", method->fingerprint);
+        lk_json_text(json, "precision", method->precision);
+    }
     lk_json_count(json, "items", method->items);
     lk_json_bool(json, "current", method->current);
     lk_json_open(json, "clusterings", '[');
@@ -150,6 +155,27 @@ static void print_methods(const lk_info *info)
     lk_columns_print(table);
 }
 
+static void print_models(const lk_info *info)
+{
+    static const char *const gains[][2] = {{"dinov2", "match examples by what is in them"},
+                                           {"clip", "let --text find photos that have no words"}};
+    g_autoptr(lk_columns) table = lk_columns_new("ll");
+    lk_columns_heading(table, (const char *[]){"model", "from"});
+    for (size_t n = 0; n < G_N_ELEMENTS(gains); n++) {
+        const lk_method_info *method = info->methods, *end = method + info->method_count;
+        while (method < end && !(method->model && g_str_equal(method->name, gains[n][0])))
+            method++;
+        lk_columns_add(table, "%s", gains[n][0]);
+        if (method < end)
+            lk_columns_add(table, "%s (%s)", method->model, method->precision);
+        else
+            lk_columns_add(table, "none; 'likeness index --model %s' would %s", gains[n][0],
+                           gains[n][1]);
+    }
+    lk_print("\n");
+    lk_columns_print(table);
+}
+
 static void print_clustering(const char *method, const lk_cluster_info *clustering)
 {
     g_autoptr(GString) votes = g_string_new(NULL);
@@ -192,6 +218,7 @@ static bool run(const lk_invocation *call, lk_error *error)
         print_totals(info);
         print_folders(info);
         print_methods(info);
+        print_models(info);
         print_clusterings(info);
     }
     lk_info_free(info);

@@ -5,7 +5,8 @@
 static const char *method;
 
 static const lk_option options[] = {
-    {"method", 'm', "METHOD", "forget these imported vectors instead of files", .text = &method},
+    {"method", 'm', "METHOD", "forget this model or these imported vectors instead of files",
+     .text = &method},
     {0},
 };
 

@@ -41,6 +41,8 @@ static const lk_option options[] = {
      .text = &settings.search.normalize, .topic = &(const lk_topic){LK_NORMALIZATIONS}},
     {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
+    {"literal", 0, NULL, "match --text only as words, even if the index has a CLIP model",
+     .flag = &settings.search.literal},
     {"rerank", 0, "HOW", "reorder the best results by a closer look (default: none)",
      .text = &settings.search.rerank, .topic = &(const lk_topic){LK_RERANKERS}},
     {"shortlist", 0, "N", "how many results it reorders", .count = &settings.search.shortlist},

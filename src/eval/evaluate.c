@@ -192,7 +192,7 @@ static bool conduct(lk_study *study, lk_error *error)
     lk_db *db = lk_index_snapshot(study->index, error);
     if (!db)
         return false;
-    study->view = lk_view_new(db, &study->options->search, study->index->threads);
+    study->view = lk_view_new(db, &study->options->search, study->index);
     g_autoptr(GArray) combinations = list_combinations(study, error);
     return combinations && run_trials(study, combinations, error) && write_outputs(study, error);
 }

@@ -12,6 +12,7 @@ sources += files(
   'gradient.c',
   'shape.c',
   'silhouette.c',
+  'learned.c',
   'look.c',
   'look_constants.c',
   'look_parts.c',

@@ -23,9 +23,10 @@ typedef struct {
     size_t size;        /* the most bytes a descriptor takes; a vector takes exactly this many */
     /* Writes the descriptor of the canvas's image to `out`, and returns its size. */
     size_t (*describe)(lk_canvas *canvas, void *out);
+    bool learned; /* a model gives the size and the descriptors instead */
 } lk_method;
 
-/* The built-in methods. The first is the default. */
+/* The built-in methods. The first is the default, unless an index has a learned one. */
 const lk_choice *lk_method_at(size_t n);
 const lk_method *lk_method_find(const char *name, lk_error *error);
 

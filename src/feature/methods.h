@@ -17,6 +17,8 @@
     X(keypoints) \
     X(paint) \
     X(outline) \
+    X(dinov2) \
+    X(clip) \
     /* end of the list */
 /* clang-format on */
 

@@ -96,8 +96,10 @@ bool lk_remove_method(lk_index *index, const char *name, size_t *removed, lk_err
     const lk_stored_method *method = lk_methods_find(methods, name, error);
     if (!lk_db_ok(writer->db, error) || !method)
         return false;
-    if (method->kind != LK_KIND_ROW)
-        return lk_fail(error, LK_ERROR_USAGE, "%s was not imported, so it cannot be removed", name);
+    const lk_method *built_in = lk_method_find(method->name, NULL);
+    if (method->kind != LK_KIND_ROW && !(built_in && built_in->learned))
+        return lk_fail(error, LK_ERROR_USAGE,
+                       "%s was not imported or learned, so it cannot be removed", name);
     if (removed)
         *removed = lk_method_count(writer->db, method);
     lk_method_drop(writer->db, method->name);

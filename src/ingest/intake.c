@@ -78,19 +78,28 @@ static bool has_already(intake *in, const lk_finding *finding, const lk_stored_m
     return lk_item_has(in->known, method, finding->id);
 }
 
-static GPtrArray *describe(intake *in, lk_canvas *canvas, const lk_finding *finding)
+/* The failure of a model is no verdict on the file, and ends the run. */
+static bool give_up(intake *in, lk_error *error)
+{
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    error->status = LK_ERROR_IO;
+    return lk_fail_as(&in->failure, error);
+}
+
+static bool describe(intake *in, lk_canvas *canvas, lk_finding *finding, lk_error *error)
 {
     const GArray *ingredients = in->survey->recipe->ingredients;
-    GPtrArray *descriptors = g_ptr_array_new_full(ingredients->len, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GPtrArray) descriptors =
+        g_ptr_array_new_full(ingredients->len, (GDestroyNotify)g_bytes_unref);
     g_ptr_array_set_size(descriptors, (int)ingredients->len);
     for (guint i = 0; i < ingredients->len; i++) {
         lk_ingredient ingredient = g_array_index(ingredients, lk_ingredient, i);
-        if (has_already(in, finding, ingredient.stored))
-            continue;
-        lk_descriptor made = lk_describe(canvas, ingredient.method);
-        descriptors->pdata[i] = g_bytes_new(made.data, made.size);
+        if (!has_already(in, finding, ingredient.stored) &&
+            !(descriptors->pdata[i] = lk_ingredient_make(ingredient, canvas, error)))
+            return give_up(in, error);
     }
-    return descriptors;
+    finding->descriptors = g_steal_pointer(&descriptors);
+    return true;
 }
 
 /* Fills in the finding for the file that the worker has loaded. */
@@ -109,8 +118,7 @@ static bool examine(intake *in, worker *w, lk_finding *finding, lk_error *error)
     finding->reason = g_strdup(picture.warning);
     finding->labels = lk_reader_labels(w->reader);
     lk_canvas_set(w->canvas, picture.image);
-    finding->descriptors = describe(in, w->canvas, finding);
-    return true;
+    return describe(in, w->canvas, finding, error);
 }
 
 /* Takes the outcomes that are ready off the queue. */
@@ -179,7 +187,7 @@ bool lk_intake(const lk_index *index, const lk_survey *survey, lk_error *error)
     if (!survey->jobs->len)
         return true;
     g_autoptr(lk_db) known = lk_index_follow(index, error);
-    if (!known)
+    if (!known || !lk_recipe_get_models(survey->recipe, index, known, error))
         return false;
     g_autofree worker *workers = g_new0(worker, index->threads);
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)lk_finding_free);

@@ -5,6 +5,7 @@ sources += files(
   'import.c',
   'imported.c',
   'intake.c',
+  'learning.c',
   'ledger.c',
   'mentions.c',
   'recipe.c',

@@ -1,11 +1,15 @@
 #include "ingest/recipe.h"
 
+#include "feature/canvas.h"
+#include "store/models.h"
+
 GPtrArray *lk_recipe_parse(const char *names, lk_error *error)
 {
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     if (names && g_ascii_strcasecmp(names, "all") == 0) {
         for (size_t n = 0; lk_method_at(n); n++)
-            g_ptr_array_add(named, (void *)lk_method_at(n));
+            if (!((const lk_method *)lk_method_at(n))->learned)
+                g_ptr_array_add(named, (void *)lk_method_at(n));
     } else if (names) {
         g_auto(GStrv) list = g_strsplit(*names ? names : " ", ",", -1);
         for (char **name = list; *name; name++) {
@@ -21,9 +25,11 @@ GPtrArray *lk_recipe_parse(const char *names, lk_error *error)
 /* Whether methods that later versions bring are wanted too: so it is until a run narrows them. */
 static bool wants_all(lk_db *db, const GPtrArray *named)
 {
+    g_autoptr(GPtrArray) left_out = lk_recipe_parse("all", NULL);
+    for (guint i = 0; i < named->len; i++)
+        g_ptr_array_remove(left_out, named->pdata[i]);
     if (named->len)
-        lk_run(db, "REPLACE INTO setting VALUES ('narrowed', ?)",
-               lk_int(lk_method_at(named->len) != NULL));
+        lk_run(db, "REPLACE INTO setting VALUES ('narrowed', ?)", lk_int(left_out->len > 0));
     return !lk_run(db, "SELECT value FROM setting WHERE name = 'narrowed'");
 }
 
@@ -34,6 +40,8 @@ static void create_tables(lk_db *db, const GPtrArray *named)
     const lk_method *m;
     for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
         const lk_stored_method *stored = lk_methods_named(before, m->choice.name);
+        if (m->learned)
+            continue;
         if (stored ? stored->version != m->version
                    : all || g_ptr_array_find((GPtrArray *)named, m, NULL))
             lk_method_create(db, &(lk_stored_method){.name = (char *)m->choice.name,
@@ -52,7 +60,7 @@ lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named)
                         g_hash_table_new(NULL, NULL), lk_methods_load(db)};
     for (guint i = 0; i < recipe.stored->len; i++) {
         const lk_stored_method *stored = recipe.stored->pdata[i];
-        lk_ingredient ingredient = {lk_method_find(stored->name, NULL), stored};
+        lk_ingredient ingredient = {lk_method_find(stored->name, NULL), stored, NULL};
         if (!ingredient.method)
             continue;
         g_array_append_val(recipe.ingredients, ingredient);
@@ -60,6 +68,42 @@ lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named)
             lk_method_find_lacking(db, stored, recipe.lacking);
     }
     return recipe;
+}
+
+bool lk_recipe_covers(const lk_recipe *recipe, const GPtrArray *named, lk_error *error)
+{
+    for (guint i = 0; i < named->len; i++) {
+        const lk_method *method = named->pdata[i];
+        if (method->learned && !lk_methods_named(recipe->stored, method->choice.name))
+            return lk_fail(error, LK_ERROR_USAGE, "the method %s needs a model; add --model %s",
+                           method->choice.name, method->choice.name);
+    }
+    return true;
+}
+
+bool lk_recipe_get_models(const lk_recipe *recipe, const lk_index *index, lk_db *db,
+                          lk_error *error)
+{
+    for (guint i = 0; i < recipe->ingredients->len; i++) {
+        lk_ingredient *it = &g_array_index(recipe->ingredients, lk_ingredient, i);
+        if (it->method->learned &&
+            !(it->model = lk_method_model(db, it->stored, index->models, index->threads, error)))
+            return false;
+    }
+    return true;
+}
+
+GBytes *lk_ingredient_make(lk_ingredient ingredient, lk_canvas *canvas, lk_error *error)
+{
+    if (!ingredient.model) {
+        lk_descriptor made = lk_describe(canvas, ingredient.method);
+        return g_bytes_new(made.data, made.size);
+    }
+    g_autofree float *embedding = g_malloc(ingredient.stored->size);
+    if (lk_model_embed_image(ingredient.model, lk_canvas_image(canvas), embedding, error))
+        return g_bytes_new_take(g_steal_pointer(&embedding), ingredient.stored->size);
+    lk_blame_model(ingredient.stored->name, error);
+    return NULL;
 }
 
 void lk_recipe_clear(lk_recipe *recipe)

@@ -3,11 +3,16 @@
 
 #include "feature/method.h"
 #include "store/descriptors.h"
+#include "store/index.h"
 
 typedef struct {
     const lk_method *method;
     const lk_stored_method *stored;
+    lk_model *model; /* of a learned method, after lk_recipe_get_models */
 } lk_ingredient;
+
+/* The descriptor of the canvas's image. Only a model can fail. */
+GBytes *lk_ingredient_make(lk_ingredient ingredient, lk_canvas *canvas, lk_error *error);
 
 typedef struct {
     GArray *ingredients;
@@ -23,6 +28,12 @@ GPtrArray *lk_recipe_parse(const char *names, lk_error *error);
 lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named);
 void lk_recipe_clear(lk_recipe *recipe);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_recipe, lk_recipe_clear)
+
+/* Fails if a learned method is named that has no model. */
+bool lk_recipe_covers(const lk_recipe *recipe, const GPtrArray *named, lk_error *error);
+
+bool lk_recipe_get_models(const lk_recipe *recipe, const lk_index *index, lk_db *db,
+                          lk_error *error);
 
 static inline bool lk_recipe_is_lacked_by(const lk_recipe *recipe, int64_t item)
 {

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "ingest/companions.h"
 #include "ingest/intake.h"
+#include "ingest/learning.h"
 #include "media/reader.h"
 #include "store/cards.h"
 #include "store/items.h"
@@ -80,10 +81,15 @@ static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, 
 }
 
 static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArray *methods,
-                                const lk_update_options *options, lk_error *error)
+                                GPtrArray *offers, const lk_update_options *options,
+                                lk_error *error)
 {
     lk_db_begin(db);
+    if (!lk_learning_settle(index, db, offers, error))
+        return NULL;
     g_auto(lk_recipe) recipe = lk_recipe_prepare(db, methods);
+    if (!lk_db_ok(db, error) || !lk_recipe_covers(&recipe, methods, error))
+        return NULL;
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
     /* A method that is new to the index is computed in every folder, or searches would miss some.
      */
@@ -108,6 +114,7 @@ lk_update_report *lk_update(lk_index *index, const lk_update_options *options, l
     g_autoptr(GPtrArray) methods = lk_recipe_parse(given.methods, error);
     if (!methods || !may_start(index, given.paths, error))
         return NULL;
-    g_autoptr(lk_writer) writer = lk_index_write(index, error);
-    return writer ? update(index, writer->db, methods, &given, error) : NULL;
+    g_autoptr(GPtrArray) offers = lk_learning_offers(&given, error);
+    g_autoptr(lk_writer) writer = offers ? lk_index_write(index, error) : NULL;
+    return writer ? update(index, writer->db, methods, offers, &given, error) : NULL;
 }

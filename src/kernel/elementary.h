@@ -60,12 +60,15 @@ static inline float lk_exp(float x)
     memcpy(&bits, &rounded, sizeof bits);
     bits = (bits + 127) << 23;
     memcpy(&whole, &bits, sizeof whole);
-    return whole * (1 + f * (0.69312420F + f * (0.24022349F + f * (0.05590643F + f * 0.00967101F))));
+    return whole *
+           (1 + f * (0.69312420F + f * (0.24022349F + f * (0.05590643F + f * 0.00967101F))));
 }
 
 /* Keys's cubic at distance t from a sample, with slope `a` at t = 1. */
 static inline double lk_cubic(double t, double a)
 {
     t = fabs(t);
-    return t < 1 ? ((a + 2) * t - (a + 3)) * t * t + 1 : t < 2 ? (((t - 5) * t + 8) * t - 4) * a : 0;
+    return t < 1   ? ((a + 2) * t - (a + 3)) * t * t + 1
+           : t < 2 ? (((t - 5) * t + 8) * t - 4) * a
+                   : 0;
 }

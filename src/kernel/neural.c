@@ -114,7 +114,8 @@ static void widen_half(const uint16_t *restrict in, size_t count, float *restric
 {
     for (size_t i = 0; i < count; i++) {
         int32_t size = in[i] & 0x7FFF, rebias = size < 0x7C00 ? 127 - 15 : 255 - 31;
-        float value = size < 0x400 ? (float)size * 0x1p-24F : float_of((size << 13) + (rebias << 23));
+        float value =
+            size < 0x400 ? (float)size * 0x1p-24F : float_of((size << 13) + (rebias << 23));
         out[i] = in[i] >> 15 ? -value : value;
     }
 }

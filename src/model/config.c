@@ -5,7 +5,7 @@
 enum {
     MOST_WIDTH = 8192,
     MOST_LAYERS = 256,
-    MOST_SIDE = 2048, /* in pixels */
+    MOST_SIDE = 2048,  /* in pixels */
     MOST_PATCHES = 64, /* a side */
 };
 
@@ -107,7 +107,8 @@ static void read_clip(settings s, lk_config *config)
     settings vision = section(s, "vision_config", "vision_config_dict");
     config->family = LK_CLIP;
     config->vision = tower_of(vision, 768, "quick_gelu", 1e-5F);
-    config->text = tower_of(section(s, "text_config", "text_config_dict"), 512, "quick_gelu", 1e-5F);
+    config->text =
+        tower_of(section(s, "text_config", "text_config_dict"), 512, "quick_gelu", 1e-5F);
     config->text.causal = true;
     config->patch = count_of(vision, "patch_size", 32, MOST_SIDE);
     int side = (int)count_of(vision, "image_size", 224, MOST_SIDE);

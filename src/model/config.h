@@ -23,9 +23,9 @@ typedef struct {
 
 /* How an image becomes the model's input. */
 typedef struct {
-    int shorter;       /* the side it is resized to; or 0, and it is stretched to: */
+    int shorter; /* the side it is resized to; or 0, and it is stretched to: */
     int width, height;
-    int crop;          /* the square that is then cut from the middle */
+    int crop; /* the square that is then cut from the middle */
     bool cubic;
     float mean[3], deviation[3];
 } lk_framing;

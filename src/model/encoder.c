@@ -25,7 +25,8 @@ static lk_block load_block(lk_loader *loader, const lk_tower *tower, const lk_bl
     for (int n = LK_QUERY; n <= LK_EXPAND; n++)
         block.dense[n] = lk_dense_load(loader, names->dense[n], width, n == LK_EXPAND ? 0 : width);
     size_t hidden = block.dense[LK_EXPAND].outputs / (tower->gated ? 2 : 1);
-    block.dense[LK_CONTRACT] = lk_dense_load(loader, names->dense[LK_CONTRACT], MAX(hidden, 1), width);
+    block.dense[LK_CONTRACT] =
+        lk_dense_load(loader, names->dense[LK_CONTRACT], MAX(hidden, 1), width);
     for (int half = 0; half < 2; half++) {
         block.norms[half] = lk_load_norm(loader, names->norms[half], width);
         const float *scale =
@@ -107,8 +108,8 @@ static lk_rows split_heads(const pass *p, int layer, lk_rows inputs, size_t leng
 {
     size_t width = p->tower->width, heads = p->tower->heads;
     lk_outputs outputs = lk_dense_run(&p->block->dense[layer], inputs, p->space);
-    lk_rows split =
-        lk_rows_new(p->space->passing, lk_delicate(inputs.precision), heads * length, width / heads);
+    lk_rows split = lk_rows_new(p->space->passing, lk_delicate(inputs.precision), heads * length,
+                                width / heads);
     float *row = take_floats(p, width);
     for (size_t n = 0; n < length; n++) {
         if (n < inputs.count)

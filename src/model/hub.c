@@ -56,7 +56,8 @@ static char *find_token(void)
 static char *url_of(const visit *v, const char *file)
 {
     const char *endpoint = g_getenv("HF_ENDPOINT");
-    g_autofree char *revision = g_uri_escape_string(v->commit ? v->commit : v->revision, NULL, FALSE);
+    g_autofree char *revision =
+        g_uri_escape_string(v->commit ? v->commit : v->revision, NULL, FALSE);
     return g_build_path("/", endpoint && *endpoint ? endpoint : "https://huggingface.co",
                         v->repository, "resolve", revision, file, NULL);
 }
@@ -65,8 +66,8 @@ static char *url_of(const visit *v, const char *file)
 static bool ask(visit *v, const char *file, bool *present, lk_error *error)
 {
     if (v->offline)
-        return lk_fail(error, LK_ERROR_NOT_FOUND, "%s is not in %s, and HF_HUB_OFFLINE is set", file,
-                       v->root);
+        return lk_fail(error, LK_ERROR_NOT_FOUND, "%s is not in %s, and HF_HUB_OFFLINE is set",
+                       file, v->root);
     g_autofree char *token = find_token(), *url = url_of(v, file);
     if (!v->client && !(v->client = lk_client_new(token, v->meter, error)))
         return false;
@@ -193,8 +194,9 @@ static bool parse(const char *name, visit *v, lk_error *error)
     v->revision = g_strdup(at ? at + 1 : "main");
     return (g_regex_match_simple("^" PART "/" PART "\\z", v->repository, 0, 0) &&
             g_regex_match_simple("^" PART "(/" PART ")*\\z", v->revision, 0, 0)) ||
-           lk_fail(error, LK_ERROR_USAGE,
-                   "there is no such folder; give dinov2, clip, a folder, or OWNER/NAME[@REVISION]");
+           lk_fail(
+               error, LK_ERROR_USAGE,
+               "there is no such folder; give dinov2, clip, a folder, or OWNER/NAME[@REVISION]");
 }
 
 char *lk_hub_find(const char *name, char **source, lk_meter *meter, lk_error *error)

@@ -41,7 +41,8 @@ bool lk_is_hex(const char *text, size_t digits)
 static bool make_way(const char *path, lk_error *error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return g_mkdir_with_parents(folder, 0777) == 0 || lk_fail_errno(error, "cannot make %s", folder);
+    return g_mkdir_with_parents(folder, 0777) == 0 ||
+           lk_fail_errno(error, "cannot make %s", folder);
 }
 
 bool lk_hub_cache_note(const char *path, const char *text, lk_error *error)

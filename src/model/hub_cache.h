@@ -29,4 +29,4 @@ typedef struct {
 /* Makes `link`, in a snapshot of the repository cached in `root`, lead to the blob, which is
  * fetched and verified unless it is there. Waits for any other process that is fetching it. */
 bool lk_hub_cache_fetch(const char *root, lk_client *client, lk_meter *meter, lk_blob_source blob,
-                    const char *link, lk_error *error);
+                        const char *link, lk_error *error);

@@ -19,7 +19,8 @@ static const char *flaw_of(const lk_tensor *tensor, size_t rows, size_t width)
         return "is missing";
     if (tensor->type == LK_TENSOR_OTHER)
         return "is not of type F32, F16 or BF16";
-    bool fits = tensor->count && tensor->count % width == 0 && (!rows || tensor->count / width == rows);
+    bool fits =
+        tensor->count && tensor->count % width == 0 && (!rows || tensor->count / width == rows);
     return fits ? NULL : "has a shape that does not fit config.json";
 }
 

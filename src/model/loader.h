@@ -7,12 +7,13 @@
 
 typedef struct {
     const lk_weights *weights;
-    void *arena;      /* owns what is read */
+    void *arena;     /* owns what is read */
     char prefix[96]; /* of every name */
     lk_error failure;
 } lk_loader;
 
-#define lk_loader_enter(loader, ...) g_snprintf((loader)->prefix, sizeof(loader)->prefix, __VA_ARGS__)
+#define lk_loader_enter(loader, ...) \
+    g_snprintf((loader)->prefix, sizeof(loader)->prefix, __VA_ARGS__)
 
 /* Whether there is a tensor called `name` followed by `suffix`. */
 bool lk_loader_has(const lk_loader *loader, const char *name, const char *suffix);

@@ -11,6 +11,7 @@ sources += files(
   'matmul.c',
   'model.c',
   'parts.c',
+  'rack.c',
   'safetensors.c',
   'tokenizer.c',
   'vision.c',

@@ -21,6 +21,16 @@ struct lk_model {
     lk_error failure; /* of a packing */
 };
 
+const lk_choice *lk_precision_at(size_t n)
+{
+    static const lk_choice precisions[] = {
+        [LK_F32] = {"f32", "floats, as the model was trained"},
+        [LK_BF16] = {"bf16", "16-bit floats"},
+        [LK_INT8] = {"int8", "bytes; the fastest"},
+    };
+    return n < G_N_ELEMENTS(precisions) ? &precisions[n] : NULL;
+}
+
 lk_model *lk_model_open(const char *folder, lk_error *error)
 {
     lk_config config;
@@ -148,7 +158,8 @@ static lk_image *draw_test_card(void)
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++) {
             int square = (x - 100) * (x - 100) + (y - 110) * (y - 110), grain = x * y * 7 % 23;
-            int sky[] = {90 + y / 2, 140 + y / 3, 230}, ball[] = {240 - square / 40, 70, 40 + x / 4};
+            int sky[] = {90 + y / 2, 140 + y / 3, 230},
+                ball[] = {240 - square / 40, 70, 40 + x / 4};
             int ground[] = {60 + x / 32 % 2 * 50 + grain, 110 + grain, 50};
             for (int c = 0; c < 3; c++)
                 *next++ = (uint8_t)(square < 60 * 60 ? ball : y < 150 + x / 8 ? sky : ground)[c];
@@ -172,7 +183,7 @@ bool lk_model_try(lk_model *model, lk_precision *most, unsigned threads, lk_erro
     if ((model->family == LK_CLIP && !lk_model_embed_text(model, "", exact, error)) ||
         !lk_model_embed_image(model, card, exact, error))
         return false;
-    for (; favoured(*most) != LK_F32; *most = favoured(*most) - 1) {
+    for (; (*most = favoured(*most)) != LK_F32; --*most) {
         if (!lk_model_pack(model, *most, threads, error) ||
             !lk_model_embed_image(model, card, quick, error))
             return false;

@@ -7,6 +7,9 @@
 
 typedef struct lk_model lk_model;
 
+/* The name of each lk_precision, in one array. */
+const lk_choice *lk_precision_at(size_t n);
+
 /* Checks the name and shape of every tensor, but reads few. */
 lk_model *lk_model_open(const char *folder, lk_error *error);
 void lk_model_free(lk_model *model);

@@ -65,8 +65,9 @@ char *lk_read_part(const char *folder, const char *name, lk_error *error)
     if (fd < 0)
         return NULL;
     g_autofree char *text = size <= MOST_TEXT ? g_malloc0(size + 1) : NULL;
-    bool whole = text ? lk_read_at(fd, 0, text, size) || lk_fail_errno(error, "cannot read %s", name)
-                      : lk_fail(error, LK_ERROR_LIMIT, "%s is over %d MB", name, MOST_TEXT >> 20);
+    bool whole = text
+                     ? lk_read_at(fd, 0, text, size) || lk_fail_errno(error, "cannot read %s", name)
+                     : lk_fail(error, LK_ERROR_LIMIT, "%s is over %d MB", name, MOST_TEXT >> 20);
     if (!whole)
         return NULL;
     if (g_str_has_prefix(text, "\xEF\xBB\xBF"))

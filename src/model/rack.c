@@ -67,8 +67,8 @@ static slot *find(const lk_rack *rack, const lk_model_record *record, int64_t st
 
 static slot *add(lk_rack *rack, const lk_model_record *record, int64_t stamp, lk_model *model)
 {
-    slot s = {model, g_strdup(record->folder), g_strdup(record->fingerprint), stamp,
-              record->precision, false};
+    slot s = {model, g_strdup(record->folder), g_strdup(record->fingerprint),
+              stamp, record->precision,        false};
     g_array_append_val(rack->slots, s);
     return &g_array_index(rack->slots, slot, rack->slots->len - 1);
 }
@@ -103,12 +103,14 @@ static lk_model *get(lk_rack *rack, const lk_model_record *record, unsigned thre
     int64_t stamp = lk_model_stamp(record->folder);
     slot *s = find(rack, record, stamp);
     if (!s) {
-        lk_model *model = verify(record, stamp, error) ? lk_model_open(record->folder, error) : NULL;
+        lk_model *model =
+            verify(record, stamp, error) ? lk_model_open(record->folder, error) : NULL;
         if (!model)
             return NULL;
         s = add(rack, record, stamp, model);
     }
-    if (threads && !s->packed && !(s->packed = lk_model_pack(s->model, s->precision, threads, error)))
+    if (threads && !s->packed &&
+        !(s->packed = lk_model_pack(s->model, s->precision, threads, error)))
         return NULL;
     return s->model;
 }

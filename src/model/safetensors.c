@@ -122,7 +122,8 @@ static bool list_shards(const char *folder, GPtrArray *names, lk_error *error)
     for (void *at = json_object_iter(map); at; at = json_object_iter_next(map, at)) {
         const char *name = json_string_value(json_object_iter_value(at));
         if (!is_shard_name(name))
-            return lk_fail(error, LK_ERROR_INPUT, LK_SHARDS_FILE " names something that is no shard");
+            return lk_fail(error, LK_ERROR_INPUT,
+                           LK_SHARDS_FILE " names something that is no shard");
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(name));
         if (names->len > MOST_SHARDS)
@@ -195,8 +196,8 @@ bool lk_tensor_read(const lk_tensor *tensor, size_t first, size_t count, float *
         size_t part = MIN(count - done, HALVES);
         if (!read_values(tensor, first + done, part, halves, error))
             return false;
-        (tensor->type == LK_TENSOR_F16 ? lk_neural()->widen_half
-                                       : lk_neural()->widen)(halves, part, out + done);
+        (tensor->type == LK_TENSOR_F16 ? lk_neural()->widen_half : lk_neural()->widen)(halves, part,
+                                                                                       out + done);
     }
     return true;
 }

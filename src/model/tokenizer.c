@@ -66,7 +66,8 @@ lk_tokenizer *lk_tokenizer_open(const char *folder, size_t bound, lk_error *erro
 {
     g_autoptr(lk_tokenizer) t = g_new0(lk_tokenizer, 1);
     t->ranks = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!(lk_tokenizer_is_paired(folder) ? read_pair_of_files : read_single_file)(t, folder, error) ||
+    if (!(lk_tokenizer_is_paired(folder) ? read_pair_of_files : read_single_file)(t, folder,
+                                                                                  error) ||
         !check_vocabulary(t, bound, error))
         return NULL;
     for (char *rest = t->merges, *line; (line = strsep(&rest, "\r\n"));)

@@ -56,13 +56,14 @@ static void load_starts(lk_vision *vision, lk_loader *loader, const lk_config *c
                           : NULL;
     size_t learned = (size_t)sqrt((double)count - 0.5 * (count > 0));
     if (!loader->failure.status && (count < 2 || learned * learned + 1 != count || spare > 256))
-        lk_set_error(&loader->failure, LK_ERROR_INPUT, "its tokens do not make a square of patches");
+        lk_set_error(&loader->failure, LK_ERROR_INPUT,
+                     "its tokens do not make a square of patches");
     if (loader->failure.status)
         return;
 
     vision->count = side * side + spare + 1;
-    vision->starts = lk_arena_keep(loader->arena, g_new0(float, vision->count * width));
-    g_autofree float *rows = g_new0(float, side * learned * width);
+    vision->starts = lk_arena_keep(loader->arena, g_new0(float, vision->count *width));
+    g_autofree float *rows = g_new0(float, side *learned *width);
     stretch(positions + width, learned, rows, side, learned * width, config->registers);
     for (size_t y = 0; y < side; y++)
         stretch(rows + y * learned * width, learned, vision->starts + y * side * width, side, width,

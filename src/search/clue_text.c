@@ -5,8 +5,11 @@
  *
  * for the clause, and the sum of this over all clauses. The root is our addition, where W is the
  * sum of all the w: a word that names what is in a picture tends to recur in what is said of it,
- * and one that is merely rare does not. */
+ * and one that is merely rare does not.
+ *
+ * With CLIP, what the words mean takes half of the clue's weight, or all if no item has them. */
 #include "search/clue.h"
+#include "search/meaning.h"
 #include "search/word_matches.h"
 #include "store/fulltext.h"
 #include "store/items.h"
@@ -24,10 +27,12 @@ typedef struct {
     float *scores; /* by item */
     size_t bound;
     double shown;
+    bool matched;
 } tally;
 
-static void add_scores(const tally *t, const lk_posting *postings, size_t count)
+static void add_scores(tally *t, const lk_posting *postings, size_t count)
 {
+    t->matched = true;
     double others = MAX(t->shown - (double)count, 0);
     double total = 0;
     for (size_t i = 0; i < count; i++)
@@ -52,7 +57,7 @@ static void bar(const tally *t, const lk_posting *postings, size_t count, bool m
 }
 
 /* True if the clause asks for something. */
-static bool add_clause(const tally *t, const lk_clause *clause, float weight)
+static bool add_clause(tally *t, const lk_clause *clause, float weight)
 {
     g_autoptr(GArray) found = lk_fulltext_find(t->inquiry->plan->view->db, clause);
     const lk_posting *postings = (const void *)found->data;
@@ -63,6 +68,30 @@ static bool add_clause(const tally *t, const lk_clause *clause, float weight)
     return clause->demand != LK_BARRED;
 }
 
+/* True if it has added a term. One that matches nothing is needless beside a `fallback`. */
+static bool add_words(lk_inquiry *inquiry, const char *text, float weight, bool fallback)
+{
+    lk_view *view = inquiry->plan->view;
+    LK_HOLD(view);
+    tally t = {inquiry, NULL, lk_items_bound(view->db),
+               (double)lk_run(view->db, "SELECT count(*) FROM card"), false};
+    t.scores = g_new0(float, t.bound);
+    g_ptr_array_add(inquiry->blocks, t.scores);
+
+    g_autoptr(GArray) clauses = lk_question(text);
+    bool scored = !clauses->len;
+    for (guint i = 0; i < clauses->len; i++)
+        scored |= add_clause(&t, &g_array_index(clauses, lk_clause, i), weight);
+    scored &= t.matched || !fallback;
+    if (scored)
+        lk_inquiry_add_term(inquiry, (lk_term){.scores = {t.scores, t.bound}, .weight = weight},
+                            "text", NULL);
+    if (weight > 0)
+        g_array_append_vals(inquiry->explainers,
+                            (lk_explainer[]){lk_matches_explainer(view, clauses)}, 1);
+    return scored;
+}
+
 bool lk_add_text_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk_error *error)
 {
     if (!clue->text)
@@ -70,23 +99,10 @@ bool lk_add_text_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk
     if (strlen(clue->text) > TEXT_LIMIT)
         return lk_fail(error, LK_ERROR_LIMIT, "words to search for take at most %d bytes",
                        TEXT_LIMIT);
-    lk_view *view = inquiry->plan->view;
-    LK_HOLD(view);
-    tally t = {inquiry, NULL, lk_items_bound(view->db),
-               (double)lk_run(view->db, "SELECT count(*) FROM card")};
-    t.scores = g_new0(float, t.bound);
-    g_ptr_array_add(inquiry->blocks, t.scores);
-
-    g_autoptr(GArray) clauses = lk_question(clue->text);
-    bool scored = !clauses->len;
-    for (guint i = 0; i < clauses->len; i++)
-        scored |= add_clause(&t, &g_array_index(clauses, lk_clause, i), weight);
-    if (scored)
-        lk_inquiry_add_term(inquiry, (lk_term){.scores = {t.scores, t.bound}, .weight = weight},
-                            "text", NULL);
-    if (weight > 0)
-        g_array_append_vals(inquiry->explainers,
-                            (lk_explainer[]){lk_matches_explainer(view, clauses)}, 1);
     inquiry->title = inquiry->title ? inquiry->title : g_strdup(clue->text);
-    return true;
+    g_autofree char *gist = lk_question_gist(clue->text);
+    bool meant = *gist && lk_meaning_is_wanted(inquiry->plan);
+    float share = meant ? weight / 2 : weight;
+    bool shared = add_words(inquiry, clue->text, share, meant);
+    return !meant || lk_add_meaning(inquiry, gist, shared ? share : weight, error);
 }

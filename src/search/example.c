@@ -103,6 +103,16 @@ static bool decode(lk_view *view, lk_bench *bench, const lk_box *box, lk_example
     return true;
 }
 
+static bool add_embedding(lk_corpus *corpus, lk_example_file *example, lk_error *error)
+{
+    lk_model *model = lk_view_model(corpus->view, corpus->method, true, error);
+    g_autofree float *embedding = g_malloc(corpus->method->size);
+    if (!model || !lk_model_embed_image(model, example->image, embedding, error))
+        return false;
+    add_copy(example, corpus, (lk_descriptor){embedding, corpus->method->size});
+    return true;
+}
+
 static bool add_made(lk_bench *bench, lk_corpus *corpus, const lk_box *box,
                      lk_example_file *example, lk_error *error)
 {
@@ -116,6 +126,8 @@ static bool add_made(lk_bench *bench, lk_corpus *corpus, const lk_box *box,
             return false;
         lk_canvas_set(bench->canvas, example->image);
     }
+    if (method->learned)
+        return add_embedding(corpus, example, error);
     add_copy(example, corpus, lk_describe(bench->canvas, method));
     return true;
 }

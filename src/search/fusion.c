@@ -92,21 +92,31 @@ static float add_share(float sum, const part *p, float distance)
     return sum + p->factor * (distance - p->mean);
 }
 
-/* Each of `rows` has a finite bound, and so a row in every part. */
+/* Only an optional term lacks any of the rows. */
+static void measure_part(const part *p, const lk_corpus *base, const uint32_t *rows, size_t count,
+                         float *out)
+{
+    g_autofree uint32_t *own = g_new(uint32_t, count);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        known += (own[known] = own_row(p, base, rows[i])) != LK_NO_ROW;
+    lk_term_measure(p->term, own, known, out);
+    for (size_t i = count; i-- > 0;)
+        out[i] = own_row(p, base, rows[i]) == LK_NO_ROW ? p->mean : out[--known];
+}
+
+/* Each of `rows` has a finite bound. */
 static void measure_blend(const void *context, const uint32_t *rows, size_t count, float *out)
 {
     const blend *b = context;
-    g_autofree uint32_t *own = g_new(uint32_t, count);
     g_autofree float *distances = g_new(float, count);
     memset(out, 0, count * sizeof *out);
     for (const part *p = b->parts; p < b->parts + b->count; p++) {
-        for (size_t i = 0; i < count; i++)
-            if (p->term->corpus)
-                own[i] = own_row(p, b->base, rows[i]);
-            else
-                distances[i] = score_of(p, b->base, rows[i]);
         if (p->term->corpus)
-            lk_term_measure(p->term, own, count, distances);
+            measure_part(p, b->base, rows, count, distances);
+        else
+            for (size_t i = 0; i < count; i++)
+                distances[i] = score_of(p, b->base, rows[i]);
         for (size_t i = 0; i < count; i++)
             out[i] = add_share(out[i], p, distances[i]);
     }
@@ -128,7 +138,8 @@ static bool add_part(const part *p, const lk_corpus *base, bool screened, float 
     }
     for (size_t row = 0; row < base->count; row++) {
         uint32_t own = own_row(p, base, row);
-        sums[row] = own == LK_NO_ROW ? NAN : add_share(sums[row], p, values[own]);
+        float lacking = p->term->optional ? p->mean : NAN;
+        sums[row] = add_share(sums[row], p, own == LK_NO_ROW ? lacking : values[own]);
     }
     return exact;
 }

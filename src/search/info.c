@@ -8,6 +8,7 @@
 #include "store/files.h"
 #include "store/folders.h"
 #include "store/index.h"
+#include "store/models.h"
 #include "store/schema.h"
 
 static const char *const *copy_list(lk_info *info, char **texts)
@@ -74,6 +75,15 @@ static void add_clusterings(lk_info *info, lk_db *db, const lk_stored_method *st
     method->clusterings = lk_arena_keep(info, g_array_free(list, FALSE));
 }
 
+static void add_model(lk_info *info, lk_db *db, const lk_stored_method *stored,
+                      lk_method_info *method)
+{
+    g_auto(lk_model_record) record = lk_model_record_load(db, stored);
+    method->model = lk_arena_copy(info, record.source);
+    method->fingerprint = lk_arena_copy(info, record.fingerprint);
+    method->precision = lk_precision_at(record.precision)->name;
+}
+
 static void add_methods(lk_info *info, lk_db *db)
 {
     g_autoptr(GPtrArray) methods = lk_methods_load(db);
@@ -89,6 +99,8 @@ static void add_methods(lk_info *info, lk_db *db)
             .current = !method || method->version == stored->version,
         };
         add_clusterings(info, db, stored, &list[i]);
+        if (method && method->learned)
+            add_model(info, db, stored, &list[i]);
     }
     info->methods = list;
     info->method_count = methods->len;

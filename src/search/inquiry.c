@@ -81,14 +81,25 @@ void lk_inquiry_bar(lk_inquiry *inquiry, int64_t item)
         bar->items[item] = true;
 }
 
-/* The corpus of the first term that has one, or else the items that some term has a score for. */
+static bool is_in(lk_corpus *corpus, int64_t item)
+{
+    size_t bound;
+    const uint32_t *rows = lk_corpus_rows_by_item(corpus, &bound);
+    return (size_t)item < bound && rows[item] != LK_NO_ROW;
+}
+
+/* The corpus of the first term that insists on one. Or else the items that some term has a score
+ * for, with those of an optional corpus. */
 static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
 {
     const lk_term *terms = (const void *)inquiry->terms->data;
+    lk_corpus *optional = NULL;
     size_t bound = 0;
     for (guint i = 0; i < inquiry->terms->len; i++) {
-        if (terms[i].corpus)
+        if (terms[i].corpus && !terms[i].optional)
             return terms[i].corpus;
+        if (terms[i].corpus && (terms[i].weight > 0 || inquiry->terms->len == 1))
+            optional = terms[i].corpus;
         bound = MAX(bound, terms[i].scores.count);
     }
     GArray *keys = g_array_new(FALSE, FALSE, sizeof(lk_key));
@@ -96,9 +107,15 @@ static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
         bool matches = false;
         for (guint i = 0; i < inquiry->terms->len; i++)
             matches |= terms[i].weight > 0 && lk_term_score(&terms[i], item) > 0;
-        if (matches)
+        if (matches && !(optional && is_in(optional, item)))
             g_array_append_val(keys, ((lk_key){item, item}));
     }
+    if (optional && !keys->len) {
+        g_array_unref(keys);
+        return optional;
+    }
+    if (optional)
+        g_array_append_vals(keys, optional->keys, (guint)optional->count);
     return inquiry->matched = lk_corpus_of_keys(inquiry->plan->view, keys);
 }
 

@@ -22,6 +22,7 @@ sources += files(
   'links.c',
   'listing.c',
   'matches.c',
+  'meaning.c',
   'plan.c',
   'rank.c',
   'ranking.c',

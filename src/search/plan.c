@@ -42,11 +42,13 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
 
 static const lk_stored_method *default_method(const lk_view *view, lk_error *error)
 {
-    for (size_t n = 0; lk_method_at(n); n++) {
-        const lk_stored_method *stored = lk_methods_named(view->methods, lk_method_at(n)->name);
-        if (stored && stored->kind != LK_KIND_ROW)
-            return stored;
-    }
+    const lk_method *m;
+    for (int learned = 1; learned >= 0; learned--)
+        for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
+            const lk_stored_method *stored = lk_methods_named(view->methods, m->choice.name);
+            if (stored && stored->kind != LK_KIND_ROW && m->learned == learned)
+                return stored;
+        }
     if (!view->methods->len)
         lk_set_error(error, LK_ERROR_NOT_FOUND, "the index is empty; run 'likeness index FOLDER'");
     return view->methods->len ? view->methods->pdata[0] : NULL;
@@ -66,10 +68,10 @@ const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *n
     const lk_stored_method *stored = lk_methods_named(methods, name);
     const lk_method *method = lk_method_find(name, error);
     if (method && !stored)
-        lk_set_error(
-            error, LK_ERROR_NOT_FOUND,
-            "the index does not have the method %s; add it with 'likeness index --method %s'",
-            method->choice.name, method->choice.name);
+        lk_set_error(error, LK_ERROR_NOT_FOUND,
+                     "the index does not have the method %s; add it with 'likeness index --%s %s'",
+                     method->choice.name, method->learned ? "model" : "method",
+                     method->choice.name);
     if (method && stored && (int)method->kind == stored->kind &&
         method->version != stored->version) {
         lk_set_error(error, LK_ERROR_VERSION,
@@ -244,5 +246,5 @@ lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *err
 lk_view *lk_plan_view(const lk_index *index, const lk_search_options *options, lk_error *error)
 {
     lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
-    return db ? lk_view_new(db, options, index->threads) : NULL;
+    return db ? lk_view_new(db, options, index) : NULL;
 }

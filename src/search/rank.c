@@ -166,7 +166,7 @@ static lk_view *open_view(const lk_index *index, lk_error *error)
     }
     if (!db)
         lk_fail_as(error, &cause);
-    return db ? lk_view_new(db, &(lk_search_options){0}, index->threads) : NULL;
+    return db ? lk_view_new(db, &(lk_search_options){0}, index) : NULL;
 }
 
 static bool check_count(size_t count, lk_error *error)

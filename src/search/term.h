@@ -13,6 +13,7 @@ typedef struct {
         size_t count;
     } scores;         /* of a term that has no corpus */
     float weight;     /* among the terms that are fused */
+    bool optional;    /* an item that the corpus lacks counts as usual, and is not ruled out */
     unsigned threads; /* that this one query may use */
 } lk_term;
 

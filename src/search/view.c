@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "search/filters.h"
 #include "store/files.h"
+#include "store/models.h"
 
 static char *known_folder(lk_db *db, const char *folder)
 {
@@ -10,12 +11,13 @@ static char *known_folder(lk_db *db, const char *folder)
     return known ? known : lk_path_resolve(folder);
 }
 
-lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threads)
+lk_view *lk_view_new(lk_db *db, const lk_search_options *options, const lk_index *index)
 {
     lk_view *view = g_new0(lk_view, 1);
     g_rec_mutex_init(&view->lock);
     view->db = db;
-    view->threads = threads;
+    view->threads = index->threads;
+    view->models = index->models;
     view->methods = lk_methods_load(db);
     lk_filter_parse(options, &view->filter, NULL);
     view->filter.folder = options->folder ? known_folder(db, options->folder) : NULL;
@@ -46,6 +48,12 @@ const lk_name *lk_view_names(lk_view *view, int64_t item)
         g_hash_table_insert(view->names, GSIZE_TO_POINTER(item), names);
     }
     return names;
+}
+
+lk_model *lk_view_model(lk_view *view, const lk_stored_method *method, bool images, lk_error *error)
+{
+    LK_HOLD(view);
+    return lk_method_model(view->db, method, view->models, images ? view->threads : 0, error);
 }
 
 bool lk_view_ok(lk_view *view, lk_error *error)

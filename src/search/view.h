@@ -2,12 +2,14 @@
 #pragma once
 
 #include "store/descriptors.h"
+#include "store/index.h"
 #include "store/names.h"
 
 typedef struct {
     GRecMutex lock; /* guards the connection, and all that is built on first use */
     lk_db *db;
-    unsigned threads;   /* for such building, while the search's other threads wait */
+    unsigned threads; /* for such building, while the search's other threads wait */
+    lk_rack *models;
     GPtrArray *methods; /* lk_stored_method */
     lk_filter filter;
     bool *hidden; /* as from lk_items_hidden */
@@ -17,7 +19,7 @@ typedef struct {
 
 /* Takes over `db`, which must see one state. Copies what it needs of `options`, which
  * lk_plan_check has passed. */
-lk_view *lk_view_new(lk_db *db, const lk_search_options *options, unsigned threads);
+lk_view *lk_view_new(lk_db *db, const lk_search_options *options, const lk_index *index);
 void lk_view_free(lk_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)
 
@@ -31,6 +33,10 @@ static inline bool lk_view_shows(const lk_view *view, int64_t item)
 
 /* As lk_names_of, but the view's own, and looked up once. */
 const lk_name *lk_view_names(lk_view *view, int64_t item);
+
+/* The model of one of the view's learned methods, fit for text or also for images. */
+lk_model *lk_view_model(lk_view *view, const lk_stored_method *method, bool images,
+                        lk_error *error);
 
 /* Whether all that was read from the catalogue so far could be. */
 bool lk_view_ok(lk_view *view, lk_error *error);

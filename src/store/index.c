@@ -49,6 +49,7 @@ lk_index *lk_open(const lk_open_options *options)
         .readers = {index->threads, (GDestroyNotify)lk_reader_free},
         .shelf = lk_shelf_new(),
     };
+    index->models = lk_rack_new();
     return index;
 }
 
@@ -68,6 +69,7 @@ void lk_close(lk_index *index)
         return;
     free_stock(index->stock);
     lk_db_close(index->memory);
+    lk_rack_free(index->models);
     g_strfreev(index->features);
     g_free(index->directory);
     g_free(index);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "media/reader.h"
+#include "model/rack.h"
 #include "store/db.h"
 
 typedef struct lk_stock lk_stock;
@@ -10,6 +11,7 @@ typedef struct lk_stock lk_stock;
 struct lk_index {
     char *directory; /* absolute */
     unsigned threads;
+    lk_rack *models;
     /* For feature files, whose catalogue is in memory: their paths, one for each method in order,
      * and the connection that keeps it alive. */
     char **features;

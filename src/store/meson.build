@@ -15,6 +15,7 @@ sources += files(
   'fulltext.c',
   'index.c',
   'items.c',
+  'models.c',
   'names.c',
   'originals.c',
   'roster.c',

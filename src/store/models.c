@@ -3,8 +3,9 @@
 lk_model_record lk_model_record_load(lk_db *db, const lk_stored_method *method)
 {
     g_autoptr(lk_cursor) row =
-        lk_select(db, "SELECT source, folder, fingerprint, stamp, precision FROM model"
-                      " WHERE method = ? AND precision BETWEEN 0 AND ?",
+        lk_select(db,
+                  "SELECT source, folder, fingerprint, stamp, precision FROM model"
+                  " WHERE method = ? AND precision BETWEEN 0 AND ?",
                   lk_int(method->id), lk_int(LK_INT8));
     if (!lk_next(row)) {
         lk_db_damaged(db, "a learned method has no model");

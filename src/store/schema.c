@@ -77,6 +77,14 @@ static const char tables[] =
     " epoch INTEGER NOT NULL,"
     " complete INTEGER NOT NULL);"
 
+    "CREATE TABLE model(" /* lk_model_record */
+    " method INTEGER PRIMARY KEY REFERENCES method ON DELETE CASCADE,"
+    " source TEXT NOT NULL,"
+    " folder TEXT NOT NULL,"
+    " fingerprint TEXT NOT NULL,"
+    " stamp INTEGER NOT NULL,"
+    " precision INTEGER NOT NULL);"
+
     "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";";
 
 bool lk_schema_verify(lk_db *db, lk_error *error)

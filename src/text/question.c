@@ -37,20 +37,29 @@ static void add_wanted(GArray *clauses, const GArray *words)
     }
 }
 
-/* Adds the clauses of the piece at `at`, a quotation or all up to a space, and returns its end. */
-static const char *add_piece(GArray *clauses, const char *at)
+/* Takes the piece at `*rest`: what is inside a quotation, or all up to a space. */
+static char *take_piece(const char **rest, lk_demand *demand)
 {
+    const char *at = *rest;
     bool barred = *at == '-' && at[1] != '-';
     at += barred;
     const char *closing = *at == '"' ? strchr(at + 1, '"') : NULL;
     const char *end = closing ? closing + 1 : strchrnul(at, ' ');
-    g_autofree char *piece = g_strndup(at, (size_t)(end - at));
+    *demand = barred ? LK_BARRED : closing ? LK_REQUIRED : LK_WANTED;
+    *rest = end + (*end == ' ');
+    return closing ? g_strndup(at + 1, (size_t)(closing - at - 1))
+                   : g_strndup(at, (size_t)(end - at));
+}
+
+static void add_piece(GArray *clauses, const char **rest)
+{
+    lk_demand demand;
+    g_autofree char *piece = take_piece(rest, &demand);
     g_autoptr(GArray) words = lk_words(piece);
-    if (!barred && !closing)
+    if (demand == LK_WANTED)
         add_wanted(clauses, words);
     else if (words->len)
-        add_clause(clauses, barred ? LK_BARRED : LK_REQUIRED, words, 0, words->len);
-    return end + (*end == ' ');
+        add_clause(clauses, demand, words, 0, words->len);
 }
 
 static bool is_idle(const lk_clause *clause)
@@ -70,18 +79,36 @@ static void drop_stop_words(GArray *clauses)
             g_array_remove_index(clauses, i);
 }
 
-GArray *lk_question(const char *typed)
+static GString *tidied(const char *typed)
 {
     static const char *const quotes[] = {"“", "”", "„", "«", "»", "「", "」"};
     g_autofree char *decoded = lk_squeeze(lk_decode(typed, strlen(typed), NULL));
-    g_autoptr(GString) text = g_string_new(decoded);
+    GString *text = g_string_new(decoded);
     for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++)
         g_string_replace(text, quotes[i], "\"", 0);
+    return text;
+}
 
+char *lk_question_gist(const char *typed)
+{
+    g_autoptr(GString) text = tidied(typed);
+    GString *gist = g_string_new("");
+    for (const char *at = text->str; *at;) {
+        lk_demand demand;
+        g_autofree char *piece = take_piece(&at, &demand);
+        if (demand != LK_BARRED && *piece)
+            g_string_append_printf(gist, "%s%s", gist->len ? " " : "", piece);
+    }
+    return g_string_free(gist, FALSE);
+}
+
+GArray *lk_question(const char *typed)
+{
+    g_autoptr(GString) text = tidied(typed);
     GArray *clauses = g_array_new(FALSE, FALSE, sizeof(lk_clause));
     g_array_set_clear_func(clauses, clear_clause);
     for (const char *at = text->str; *at;)
-        at = add_piece(clauses, at);
+        add_piece(clauses, &at);
     drop_stop_words(clauses);
     return clauses;
 }

@@ -18,3 +18,6 @@ typedef struct {
 /* The lk_clauses of any bytes, none twice. Stop words are left out, unless nothing else is asked
  * for. The array frees their texts. */
 GArray *lk_question(const char *typed);
+
+/* What is asked for, as a plain sentence: without quotes, and without what is barred. */
+char *lk_question_gist(const char *typed);
