@@ -62,15 +62,28 @@ static void print_name(const char *name)
     lk_print("%s%c", shown ? shown : name, lk_common.null ? '\0' : '\n');
 }
 
+/* Read as lines, a name with a newline in it would be two other files' names. */
+static bool can_be_listed(const char *name)
+{
+    if (lk_common.json || lk_common.null || lk_is_terminal() || !strchr(name, '\n'))
+        return true;
+    lk_complain("left out %s, whose name has a newline; use -0", name);
+    return false;
+}
+
 static void print_names(const lk_copy_group *group)
 {
     for (size_t n = 0; n < group->count; n++)
-        print_name(group->files[n].name);
+        if (can_be_listed(group->files[n].name))
+            print_name(group->files[n].name);
     print_name("");
 }
 
 static void tell_of_gaps(const lk_dupes *dupes)
 {
+    if (dupes->stale)
+        lk_complain("left out %zu file%s gone or changed since indexing; run 'likeness index'",
+                    dupes->stale, lk_plural(dupes->stale));
     if (dupes->undescribed)
         lk_complain("%zu image%s had no keypoints, so only exact copies of them were found; run "
                     "'likeness index'",
@@ -93,15 +106,6 @@ void lk_print_groups(const lk_dupes *dupes)
                   lk_plural(dupes->count), dupes->files, waste);
     else
         lk_remark("no duplicates among %zu file%s", dupes->files, lk_plural(dupes->files));
-}
-
-/* Read as lines, a name with a newline in it would be two other files' names. */
-static bool can_be_listed(const char *name)
-{
-    if (lk_common.json || lk_common.null || lk_is_terminal() || !strchr(name, '\n'))
-        return true;
-    lk_complain("left out %s, whose name has a newline; use -0", name);
-    return false;
 }
 
 static void print_one_spare(const lk_copy *file, const char *keeper)
@@ -128,6 +132,7 @@ void lk_print_spare(const lk_dupes *dupes)
                 count++;
                 bytes += file->size;
             }
+    tell_of_gaps(dupes);
     g_autofree char *size = g_format_size(bytes);
     lk_remark("%zu spare file%s, %s", count, lk_plural(count), size);
 }

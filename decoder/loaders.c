@@ -82,6 +82,15 @@ static int orientation_of(VipsImage *image, const job *j)
     return lk_exif_orientation(exif, size);
 }
 
+/* libvips does not count the frames of a PNG, which announces them before its pixels. */
+static bool is_sequence(VipsImage *image, const job *j)
+{
+    const uint8_t *pixels =
+        j->format == LK_FORMAT_PNG ? memmem(j->bytes, j->size, "IDAT", 4) : NULL;
+    return pixels ? memmem(j->bytes, pixels - j->bytes, "\0\0\0\010acTL", 8) != NULL
+                  : vips_image_get_n_pages(image) > 1;
+}
+
 static uint64_t memory_needed(VipsImage *image, lk_format format, int shrink)
 {
     uint64_t per_pixel = loaders[format].bytes_per_pixel;
@@ -114,6 +123,7 @@ static bool decode(job *j)
     int shrink = MAX(1, MAX(size.width, size.height) / 2 / j->side);
     wait_for_room(size, memory_needed(image, j->format, shrink));
     j->raster.layout.orientation = orientation_of(image, j);
+    j->raster.layout.sequence = is_sequence(image, j);
     if (j->format == LK_FORMAT_WEBP && shrink > 1 && shrink <= MIN(size.width, size.height))
         return read_shrunk_webp(j, size, shrink);
     return read_pixels(image, shrink, &j->raster);

@@ -556,9 +556,10 @@ typedef struct {
     size_t files;       /* that were looked at */
     size_t compared;    /* pairs judged now, and not remembered from an earlier call */
     size_t undescribed; /* images that lack the method keypoints: only exact copies were sought */
+    size_t stale;       /* files left out, as they have gone or changed since they were indexed */
 } lk_dupes;
 
-/* Groups copies as the index last saw them. Changes no file, and of the index only its cache. */
+/* Groups the copies among indexed files. Changes no file, and of the index only its cache. */
 lk_dupes *lk_find_dupes(lk_index *index, const lk_dupes_options *options, lk_error *error);
 void lk_dupes_free(lk_dupes *dupes);
 

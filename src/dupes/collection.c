@@ -67,10 +67,20 @@ static void read_facts(lk_cursor *row, lk_specimen *s)
         .taken = lk_int_at(row, 11),
         .camera = lk_int_at(row, 12),
         .still = lk_int_at(row, 13) == LK_KIND_IMAGE,
+        .sequence = lk_int_at(row, 14),
         .raw = g_str_equal(lk_text_at(row, 8), "raw"),
     };
     if (size == sizeof s->hash)
         memcpy(s->hash, hash, size);
+}
+
+/* Nobody may be told to keep a file that has gone. One on a drive that is away is marked so. */
+static bool is_stale(lk_cursor *row)
+{
+    struct stat now;
+    return lk_int_at(row, 4) != LK_FILE_OFFLINE &&
+           (stat(lk_text_at(row, 0), &now) != 0 || now.st_size != lk_int_at(row, 1) ||
+            lk_nanoseconds(now.st_mtim) != lk_int_at(row, 15));
 }
 
 static void add_holder(lk_collection *c, lk_cursor *row, role given)
@@ -99,11 +109,14 @@ static void load_files(lk_collection *c, GHashTable *roles)
     c->specimens = g_new(lk_specimen, lk_run(c->db, "SELECT count(*) FROM item"));
     g_autoptr(lk_cursor) row = lk_select(
         c->db, "SELECT name, size, device, inode, state, linked,"
-               " item.id, hash, format, width, height, taken, camera IS NOT NULL, kind"
+               " item.id, hash, format, width, height, taken, camera IS NOT NULL, kind,"
+               " sequence, mtime"
                " FROM shown JOIN item ON item.id = shown.item ORDER BY hash, item.id, name");
     while (lk_next(row)) {
         role given = role_of(roles, lk_text_at(row, 0));
-        if (given != OUTSIDE)
+        if (given != OUTSIDE && is_stale(row))
+            c->stale++;
+        else if (given != OUTSIDE)
             add_holder(c, row, given);
     }
     for (uint32_t n = 0, first = 0; n < c->count; first += c->specimens[n++].holder_count)

@@ -23,6 +23,7 @@ typedef struct {
     int64_t taken; /* by the camera's clock, in seconds; 0 if unknown */
     bool camera;   /* it has a camera's metadata */
     bool still;    /* an image; other kinds are grouped only with their exact copies */
+    bool sequence; /* of frames or pages, of which only the first is known */
     bool raw;
     bool reference, asked; /* some holder is a reference; some holder is not */
     lk_holder *holders;    /* by name */
@@ -43,6 +44,7 @@ typedef struct {
     lk_specimen *specimens;
     uint32_t count;
     size_t undescribed; /* images that have no keypoints stored */
+    size_t stale;       /* files left out, as they have gone or changed since they were indexed */
     GArray *dismissed;  /* lk_pair; a and b are one if its identical files were dismissed */
     GArray *holders;
     GStringChunk *names;

@@ -123,6 +123,9 @@ static lk_verdict judge(lk_court *court, lk_bench *bench, lk_pair pair)
     if (twins || !taken_apart(a, b))
         verdict = compare_previews(court->collection, bench->desk, pair,
                                    lk_consensus_find(matches, count, lk_copy_rules));
+    /* One frame says nothing of the others. */
+    if (verdict.kinship == LK_COPY && (a->sequence || b->sequence))
+        return (lk_verdict){.kinship = LK_SIMILAR};
     if (needs_full_decode(a, b, twins, &verdict))
         lk_pixel_lab_test(court->lab, bench->readers, a, b, &verdict);
     if (verdict.kinship == LK_UNRELATED && show_one_scene(matches, count))

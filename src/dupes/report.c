@@ -17,7 +17,7 @@ typedef struct {
     lk_court *court;
     const lk_relative *relatives;
     const bool *dismissed; /* for each specimen: its identical files are not to be told of */
-    bool find_spare;
+    lk_assessor *assessor; /* NULL unless spare files are sought */
     lk_dupes *dupes;
 } writing;
 
@@ -82,6 +82,13 @@ static GArray *list_entries(const writing *w, lk_clans *clans, lk_sidecars *side
     return entries;
 }
 
+/* Another file of the same bytes that stays, as the head of its family or as a reference. */
+static const lk_holder *kept_twin(const writing *w, const entry *e)
+{
+    const lk_holder *best = w->relatives[e->specimen].best.holder;
+    return best != e->file.holder && (best == e->head->holder || best->reference) ? best : NULL;
+}
+
 /* Sets the relation, and returns the name of the file that it is to. */
 static const char *relate(const writing *w, const entry *e, const entry *keeper, lk_copy *copy)
 {
@@ -96,9 +103,12 @@ static const char *relate(const writing *w, const entry *e, const entry *keeper,
         copy->relation = e == keeper ? "keep" : "similar";
         return keeper->file.holder->name;
     }
-    if (r->via == e->specimen)
+    const lk_holder *twin = kept_twin(w, e);
+    if (twin) {
         copy->relation = "same bytes";
-    else if (file->beside_raw)
+        return twin->name;
+    }
+    if (file->beside_raw)
         copy->relation = "raw pair";
     else
         copy->relation =
@@ -118,9 +128,21 @@ static bool is_waste(const entry *e)
 
 static bool is_spare(const writing *w, const entry *e)
 {
-    return w->find_spare && is_waste(e) && e->file.specimen == e->head->specimen && !e->has_links &&
-           !e->file.sidecar && !w->dismissed[e->specimen] &&
-           lk_is_redundant(e->file.holder->name, e->head->holder->name);
+    const lk_holder *twin = kept_twin(w, e);
+    return w->assessor && twin && is_waste(e) && !e->has_links && !e->file.sidecar &&
+           !w->dismissed[e->specimen] &&
+           lk_is_redundant(w->assessor, e->file.holder->name, twin->name);
+}
+
+/* Whether the file would have been the one to keep, had it been among the references. */
+static bool is_upgrade(const entry *e, const entry *keeper)
+{
+    lk_holder promoted = *e->file.holder;
+    promoted.reference = true;
+    lk_contender rival = e->file;
+    rival.holder = &promoted;
+    return keeper->file.holder->reference && !rival.specimen->reference &&
+           lk_compare_contenders(&rival, &keeper->file, NULL) < 0;
 }
 
 static lk_copy_group write_group(const writing *w, const entry *entries, size_t count)
@@ -128,6 +150,9 @@ static lk_copy_group write_group(const writing *w, const entry *entries, size_t 
     lk_copy *files = lk_arena_keep(w->dupes, g_new(lk_copy, count));
     lk_copy_group group = {files, count, NULL, 0};
     lk_compare_contenders(&entries[0].file, &entries[1].file, &group.why);
+    for (size_t n = 1; n < count; n++)
+        if (entries[n].head == entries->head && is_upgrade(&entries[n], entries))
+            group.why = "it is the one you already have, but another here may be better";
     for (size_t n = 0; n < count; n++) {
         const lk_contender *c = &entries[n].file;
         files[n] = (lk_copy){
@@ -190,9 +215,12 @@ lk_dupes *lk_report_dupes(lk_court *court, lk_clans *clans, const lk_relative *r
         lk_pair pair = g_array_index(c->dismissed, lk_pair, n);
         dismissed[pair.a] |= pair.a == pair.b;
     }
-    writing w = {court, relatives, dismissed, find_spare, lk_arena_new(sizeof(lk_dupes))};
-    *w.dupes = (lk_dupes){
-        .files = c->holders->len, .compared = court->heard, .undescribed = c->undescribed};
+    g_autoptr(lk_assessor) assessor = find_spare ? lk_assessor_new(c->db) : NULL;
+    writing w = {court, relatives, dismissed, assessor, lk_arena_new(sizeof(lk_dupes))};
+    *w.dupes = (lk_dupes){.files = c->holders->len,
+                          .compared = court->heard,
+                          .undescribed = c->undescribed,
+                          .stale = c->stale};
     g_autoptr(GArray) entries = list_entries(&w, clans, sidecars);
     if (!write_groups(&w, entries))
         g_clear_pointer(&w.dupes, lk_arena_free);

@@ -5,6 +5,12 @@
 #include "base/path.h"
 #include "media/reader.h"
 
+/* Subfolders in which gThumb and Nikon's programs keep sidecars. */
+static const char *const annexes[] = {".comments", "NKSC_PARAM"};
+
+/* Files with notes on any picture in their folder. */
+static const char *const ledgers[] = {".picasa.ini", "picasa.ini", "descript.ion", NULL};
+
 static void free_owners(void *owners)
 {
     if (owners)
@@ -16,25 +22,52 @@ lk_sidecars *lk_sidecars_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_owners);
 }
 
-/* "a.jpg.json" may belong to "a.jpg" or to "a", and macOS's "._a.jpg" belongs to "a.jpg". */
-static void add_owners(GHashTable *owners, const char *entry)
+/* Google Takeout writes "a.jpg(1).json", or "a.jpg.supplemental-metadata(1).json", for "a(1).jpg".
+ */
+static void add_stems(GHashTable *owners, const char *name)
 {
-    g_autofree char *name = g_ascii_strdown(entry, -1);
+    const char *number = strrchr(name, '('), *end = number ? strstr(number, ").") : NULL;
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        int length = (int)(dot - name);
+        g_hash_table_add(owners, g_strndup(name, length));
+        if (end && dot < number)
+            g_hash_table_add(
+                owners, g_strdup_printf("%.*s%.*s", length, name, (int)(end + 1 - number), number));
+    }
+}
+
+/* "a.jpg.json" may belong to "a.jpg" or to "a", and macOS's "._a.jpg" belongs to "a.jpg". */
+static void add_owners(GHashTable *owners, const char *name)
+{
     if (g_str_has_prefix(name, "._"))
         g_hash_table_add(owners, g_strdup(name + 2));
     else if (!lk_named_like_image(name))
-        for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
-            g_hash_table_add(owners, g_strndup(name, dot - name));
+        add_stems(owners, name);
 }
 
-/* The names and stems, in lower case, that have a sidecar in a folder. NULL if it is unreadable. */
-static GHashTable *list_owners(const char *folder)
+/* False if any file there may have a sidecar. */
+static bool add_folder(GHashTable *owners, const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    GHashTable *owners =
-        listing ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
-    for (const char *entry; listing && (entry = g_dir_read_name(listing));)
-        add_owners(owners, entry);
+    for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+        g_autofree char *name = g_ascii_strdown(entry, -1);
+        if (g_strv_contains(ledgers, name))
+            return false;
+        add_owners(owners, name);
+    }
+    return listing != NULL;
+}
+
+/* The names and stems, in lower case, that have a sidecar in a folder. NULL if any may. */
+static GHashTable *list_owners(const char *folder)
+{
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t n = 0; n < G_N_ELEMENTS(annexes); n++) {
+        g_autofree char *annex = g_build_filename(folder, annexes[n], NULL);
+        add_folder(owners, annex);
+    }
+    if (!add_folder(owners, folder))
+        g_clear_pointer(&owners, g_hash_table_unref);
     return owners;
 }
 

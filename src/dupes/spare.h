@@ -1,8 +1,15 @@
-/* Whether a file can go with nothing lost, judged from the disk at this moment. */
+/* Whether a file can be deleted with nothing lost, judged from the disk as it is now. */
 #pragma once
 
-#include <stdbool.h>
+#include "store/db.h"
 
-/* True if `path` is a regular file with no other name and no attributes of the user's, and
- * `keeper` is another regular file with the very same bytes. Neither may be a link. */
-bool lk_is_redundant(const char *path, const char *keeper);
+typedef struct lk_assessor lk_assessor;
+
+/* `db` must outlast it. */
+lk_assessor *lk_assessor_new(lk_db *db);
+void lk_assessor_free(lk_assessor *assessor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_assessor, lk_assessor_free)
+
+/* True if `keeper` is another file with the same bytes, and nothing depends on the one at `path`.
+ * Any doubt or failure gives false. */
+bool lk_is_redundant(lk_assessor *assessor, const char *path, const char *keeper);

@@ -115,6 +115,7 @@ static bool examine(intake *in, worker *w, lk_finding *finding, lk_error *error)
     finding->item.format = g_intern_string(picture.format);
     finding->item.width = picture.width;
     finding->item.height = picture.height;
+    finding->item.sequence = picture.sequence;
     finding->reason = g_strdup(picture.warning);
     finding->labels = lk_reader_labels(w->reader);
     lk_canvas_set(w->canvas, picture.image);

@@ -114,8 +114,7 @@ static void add_file(lk_walker *w, const struct stat *status, bool linked)
     lk_entry entry = {
         .path = g_string_chunk_insert(w->paths, current_path(w)),
         .stamp = {.size = status->st_size,
-                  .mtime = (int64_t)((uint64_t)status->st_mtim.tv_sec * NANO +
-                                     (uint64_t)status->st_mtim.tv_nsec),
+                  .mtime = lk_nanoseconds(status->st_mtim),
                   .ctime = settled_ctime(w, status->st_ctim),
                   .inode = (int64_t)status->st_ino,
                   .device = (int64_t)status->st_dev,

@@ -25,6 +25,7 @@ typedef struct {
     lk_colours colours;
     int alpha;       /* 1 if a last channel holds opacity, by which the others are multiplied */
     int orientation; /* as in EXIF; anything outside 2 to 8 means upright */
+    int sequence;    /* 1 if other frames or pages follow */
     char warning[200];
 } lk_layout;
 

@@ -208,6 +208,7 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
         .width = size.width,
         .height = size.height,
         .format = lk_format_name(reader->format),
+        .sequence = layout->sequence != 0,
         .warning = *layout->warning ? layout->warning : NULL,
     };
     return true;

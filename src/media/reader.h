@@ -25,6 +25,7 @@ typedef struct {
     const lk_image *image; /* upright, opaque sRGB */
     int width, height;     /* of the original, upright */
     const char *format;    /* "jpeg", "png", "heic", "raw", ... */
+    bool sequence;         /* it is the first of several frames or pages */
     const char *warning;   /* a flaw that did not stop decoding, or NULL */
     /* White where a whole picture is opaque and black where it is clear; NULL without alpha. */
     const lk_image *opacity;

@@ -22,6 +22,11 @@ typedef struct {
     bool mounted;   /* on another device than its folder */
 } lk_stamp;
 
+static inline int64_t lk_nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
+}
+
 typedef struct {
     int64_t id;
     int64_t folder;

@@ -26,11 +26,12 @@ int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview)
     const void *jpeg = g_bytes_get_data(preview, &size);
     int64_t id =
         lk_run(db,
-               "INSERT INTO item(hash, kind, format, width, height, pixels)"
-               " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT(hash) DO UPDATE"
-               " SET format = ?3, width = ?4, height = ?5, pixels = ?6 RETURNING id",
+               "INSERT INTO item(hash, kind, format, width, height, pixels, sequence)"
+               " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT(hash) DO UPDATE"
+               " SET format = ?3, width = ?4, height = ?5, pixels = ?6, sequence = ?7 RETURNING id",
                lk_blob(item->hash, sizeof item->hash), lk_int(item->kind), lk_text(item->format),
-               lk_int(item->width), lk_int(item->height), lk_int((int64_t)XXH3_64bits(jpeg, size)));
+               lk_int(item->width), lk_int(item->height), lk_int((int64_t)XXH3_64bits(jpeg, size)),
+               lk_int(item->sequence));
     lk_run(db, "REPLACE INTO preview VALUES (?, ?)", lk_int(id), lk_blob(jpeg, size));
     return id;
 }

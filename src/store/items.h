@@ -9,6 +9,7 @@ typedef struct {
     int kind;
     const char *format;
     int width, height;
+    bool sequence; /* of frames or pages, of which only the first is described */
 } lk_item;
 
 /* The id of the item with this hash, or 0. */

@@ -23,6 +23,7 @@ static const char tables[] =
     " format TEXT,"
     " width INTEGER,"
     " height INTEGER,"
+    " sequence INTEGER,"                           /* it has several frames or pages */
     " pixels INTEGER,"                             /* a hash of its preview */
     " taken INTEGER, camera TEXT, rating INTEGER," /* as embedded: see text/labels.h */
     " labels INTEGER,"                    /* a hash of those three and of its embedded words */

@@ -25,7 +25,8 @@ class Album:
         if isinstance(content, bytes):
             path.write_bytes(content)
         else:
-            content.save(path, **({"quality": 92, "compress_level": 1} | options))
+            quick = {".jpg": {"quality": 92}, ".png": {"compress_level": 1}}
+            content.save(path, **(quick.get(path.suffix, {}) | options))
         return path
 
     def dupes(self, *args):
@@ -235,6 +236,47 @@ def test_spare_lists_only_what_can_go_with_nothing_lost(album):
     assert {path: path.read_bytes() for path in album.folder.iterdir()} == before
 
 
+def test_spare_leaves_what_other_files_depend_on(album):
+    content = album.put("a.jpg", scene(1)).read_bytes()
+    for name in "copy", "favourite", "shown", "live", "takeout(1)", "noted", "picasa/starred":
+        album.put(f"{name}.jpg", content)
+    for name in "a.xmp", "live.MOV", "takeout.jpg(1).json", ".comments/noted.jpg.xml":
+        album.put(name, b"notes")
+    album.put("picasa/.picasa.ini", b"[starred.jpg]\nstar=yes\n")
+    album.put("site/index.html", b"<img src='../shown.jpg' alt='clouds'>")
+    os.symlink("../favourite.jpg", album.folder / "site/best.jpg")
+    assert album.spare() == ["copy.jpg"]
+    try:
+        os.setxattr(album.folder / "copy.jpg", "user.xdg.tags", b"best")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    assert album.spare() == []
+
+
+def test_nobody_is_told_to_keep_a_file_that_has_gone(album):
+    content = album.put("a.jpg", scene(1)).read_bytes()
+    for name in "b.jpg", "c.jpg", "d.jpg", "e\nf.jpg":
+        album.put(name, content)
+    album.dupes()
+    (album.folder / "a.jpg").unlink()
+    album.put("b.jpg", scene(2))
+    run = album.likeness.run("dupes")
+    assert run.stdout == f"{album.folder}/c.jpg\n{album.folder}/d.jpg\n\n"
+    assert "2 files gone or changed" in run.stderr and "use -0" in run.stderr
+
+
+@pytest.mark.parametrize("suffix", ["tif", "gif", "webp", "png"])
+def test_a_first_frame_does_not_speak_for_the_rest(album, suffix):
+    cover, *others = (scene(n, (160, 120)) for n in range(3))
+    for n, other in enumerate(others):
+        album.put(f"{n}.{suffix}", cover, save_all=True, append_images=[other])
+    album.put("cover.bmp", cover)
+    assert album.groups() == []
+    assert [sorted(group.values()) for group in album.groups("--similar")] == [
+        ["keep", "similar", "similar"]
+    ]
+
+
 @pytest.mark.parametrize("name", ["a.jpg", "copy.jpg"])
 @pytest.mark.parametrize("fate", ["deleted", "altered", "a link"])
 def test_spare_believes_the_disk_and_not_the_index(album, name, fate):
@@ -261,12 +303,29 @@ def test_against_tells_which_are_already_there(album):
         {"library/1.jpg": "keep", "card/same.jpg": "same bytes"},
         {"library/2.jpg": "keep", "card/larger.jpg": "resized"},
     ]
+    assert ["may be better" in group["why"] for group in groups] == [False, True]
     assert album.likeness.json("dupes", "--against", kept) == groups
     spare = album.likeness.run("dupes", card, "--against", kept, "--spare").stdout
     assert spare == f"{card}/same.jpg\n"
     assert [len(group["files"]) for group in album.likeness.json("dupes", card)] == [2]
     album.likeness.run("dupes", "--against", kept, "--spare", status=2)
     assert "itself" in album.likeness.run("dupes", kept, "--against", kept, status=2).stderr
+
+
+def test_any_exact_copy_among_the_references_makes_a_file_spare(album):
+    album.put("library/large.jpg", scene(1))
+    small = album.put("library/small.jpg", scene(1).resize((240, 180)))
+    copy = album.put("card/small.jpg", small.read_bytes())
+    asked = "dupes", copy.parent, "--against", small.parent
+    (spare,) = album.likeness.json(*asked, "--spare")
+    assert (spare["name"], spare["keep"]) == (str(copy), str(small))
+
+
+def test_a_squashed_copy_is_found(album):
+    for n in range(6):
+        album.put(f"{n}.jpg", scene(n, (240, 180)))
+        album.put(f"{n}-square.jpg", scene(n, (240, 180)).resize((160, 160)))
+    assert len(album.groups()) == 6
 
 
 def test_a_dismissal_follows_content_until_it_is_restored(album):
