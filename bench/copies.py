@@ -29,7 +29,7 @@ def crumpled(rng: np.random.Generator, size: Size) -> Image.Image:
     bent = grid + rng.uniform(-0.4, 0.4, grid.shape) / MESH
     span = rng.uniform(0.4, 0.8)
     bent = (rng.uniform(0.06, 0.94 - span, 2) + span * bent) * source.size
-    bent = np.rot90(bent, rng.integers(4))
+    bent = np.rot90(bent, int(rng.integers(4)))
     cuts = (grid * size).round().astype(int)
     mesh = [
         (
