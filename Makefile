@@ -2,9 +2,9 @@
 
 # The scripts read these from the environment, so no character in a folder's name is special.
 override PHOTOS := $(value PHOTOS)
-export PHOTOS ONLY SCALE
+export PHOTOS ONLY SCALE PREFIX LIBDIR DESTDIR
 
-.PHONY: all run test lint bench clean
+.PHONY: all run test lint bench install deb clean
 
 all:
 	@scripts/build release
@@ -21,6 +21,14 @@ bench:
 	@scripts/need build run bench
 	@scripts/build release
 	@.venv/bin/python -m bench
+
+install:
+	@scripts/need build
+	@scripts/install
+
+deb:
+	@scripts/need build deb
+	@scripts/deb
 
 clean:
 	rm -rf build build-asan build-arm64 build-fuzz

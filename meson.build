@@ -38,7 +38,7 @@ endif
 glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 xxhash = dependency('libxxhash')
 
-programs_folder = get_option('prefix') / get_option('libexecdir')
+programs_folder = get_option('prefix') / get_option('libexecdir') / 'likeness'
 
 subdir('src')
 subdir('decoder')
@@ -61,7 +61,7 @@ cli = declare_dependency(
   dependencies: [likeness, glib, maths],
   include_directories: cli_include,
 )
-executable('likeness', 'cli/hand_over.c', dependencies: cli)
+program = executable('likeness', 'cli/hand_over.c', dependencies: cli, install: true)
 executable(
   'likeness-server',
   server_sources,
@@ -71,6 +71,7 @@ executable(
   install_dir: programs_folder,
 )
 executable('example-search', 'examples/search.c', dependencies: likeness)
+subdir('packaging')
 subdir('tests')
 subdir('bench')
 subdir('tools')

@@ -24,8 +24,7 @@ static const lk_option *find_in(const lk_option *table, const char *spelling)
     return NULL;
 }
 
-/* Until the command is known, any command's option will do. */
-static const lk_option *find_option(const lk_command *command, const char *spelling)
+const lk_option *lk_find_option(const lk_command *command, const char *spelling)
 {
     const lk_option *option = find_in(lk_common_options, spelling);
     for (const lk_command *const *each = lk_commands; *each && !option; each++)
@@ -90,7 +89,7 @@ static bool store(const lk_option *option, const mention *typed, lk_error *error
 
 static bool takes_value(const lk_command *command, const char *spelling)
 {
-    const lk_option *option = find_option(command, spelling);
+    const lk_option *option = lk_find_option(command, spelling);
     return option && !option->flag;
 }
 
@@ -151,7 +150,7 @@ bool lk_parse_arguments(char *const *words, const lk_command **command, GPtrArra
         return false;
     for (size_t n = 0; n < mentions->len; n++) {
         const mention *typed = &g_array_index(mentions, mention, n);
-        const lk_option *option = find_option(*command, typed->spelling);
+        const lk_option *option = lk_find_option(*command, typed->spelling);
         if (!option)
             return refuse_unknown(*command, typed->spelling, error);
         if (!store(option, typed, error))

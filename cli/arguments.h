@@ -9,3 +9,6 @@
  * "--in" would mean "--index" to every command but search. */
 bool lk_parse_arguments(char *const *words, const lk_command **command, GPtrArray *operands,
                         lk_error *error);
+
+/* The option spelt as "--limit" or "-k", or NULL. With no command, any command's option will do. */
+const lk_option *lk_find_option(const lk_command *command, const char *spelling);

@@ -42,17 +42,23 @@ static void append_heading(GString *page, const char *heading)
     g_string_append_printf(page, "\n%s%s:%s\n", lk_style(LK_BOLD), heading, lk_style(LK_PLAIN));
 }
 
+char *lk_option_usage(const lk_option *option)
+{
+    GString *usage = g_string_new("    ");
+    if (option->letter)
+        g_string_printf(usage, "-%c, ", option->letter);
+    g_string_append_printf(usage, "--%s", option->name);
+    if (option->value)
+        g_string_append_printf(usage, " %s", option->value);
+    return g_string_free(usage, false);
+}
+
 static void append_options(GString *page, const char *heading, const lk_option *options)
 {
     append_heading(page, heading);
     for (const lk_option *option = options; option->name; option++) {
-        g_autoptr(GString) term = g_string_new("    ");
-        if (option->letter)
-            g_string_printf(term, "-%c, ", option->letter);
-        g_string_append_printf(term, "--%s", option->name);
-        if (option->value)
-            g_string_append_printf(term, " %s", option->value);
-        append_entry(page, term->str, OPTION_COLUMN, option->help);
+        g_autofree char *usage = lk_option_usage(option);
+        append_entry(page, usage, OPTION_COLUMN, option->help);
     }
 }
 
@@ -74,7 +80,7 @@ static void append_example(GString *page, const lk_example *example)
 
 static void append_overview(GString *page)
 {
-    g_string_append(page, "Usage: likeness COMMAND [OPTION...]\n\nSearch images by example.\n");
+    g_string_append(page, "Usage: likeness COMMAND [OPTION...]\n\nLikeness can " LK_TAGLINE ".\n");
     append_heading(page, "Commands");
     for (const lk_command *const *command = lk_commands; *command; command++)
         append_entry(page, (*command)->name, CHOICE_COLUMN, (*command)->summary);

@@ -1,6 +1,8 @@
 #include "arguments.h"
+#include "complete.h"
 #include "help.h"
 #include "interrupt.h"
+#include "manual.h"
 #include "name_list.h"
 #include "output.h"
 
@@ -52,6 +54,14 @@ static bool run_command(const lk_command *command, const GPtrArray *words, lk_er
 
 static bool run(char *const *words, lk_error *error)
 {
+    if (g_strcmp0(words[0], "--complete") == 0) {
+        lk_print_completions(words + 1);
+        return true;
+    }
+    if (g_strcmp0(words[0], "--manual") == 0) {
+        lk_print_manual();
+        return true;
+    }
     const lk_command *command = NULL;
     g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
     if (!lk_parse_arguments(words, &command, operands, error))

@@ -20,17 +20,31 @@ foreach folder : folders
   subdir(folder)
 endforeach
 
+# In a header, so that another prefix recompiles only the files that include it.
+configure_file(
+  output: 'build_facts.h',
+  configuration: {
+    'LK_VERSION': '"@0@"'.format(meson.project_version()),
+    'LK_PROGRAMS': '"@0@"'.format(programs_folder),
+  },
+)
+
 core = static_library(
-  'likeness',
+  'likeness-core',
   sources,
-  c_args: [
-    '-DLK_VERSION="@0@"'.format(meson.project_version()),
-    '-DLK_PROGRAMS="@0@"'.format(programs_folder),
-  ],
   dependencies: libraries,
   link_whole: kernels,
   include_directories: internal,
   gnu_symbol_visibility: 'hidden',
+)
+
+# The project's own programs link the static library, with which they start sooner.
+shared = shared_library(
+  'likeness',
+  link_whole: core,
+  dependencies: libraries,
+  version: meson.project_version(),
+  install: true,
 )
 
 # Programs see the public header alone; tests and tools see inside.

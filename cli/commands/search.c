@@ -28,7 +28,7 @@ static const lk_option options[] = {
     {"in", 0, "DIR", "only files in this folder, which is indexed first if it is new",
      .text = &settings.search.folder},
     LK_FILTER_OPTIONS,
-    {"queries", 0, "LIST", "search for each file in LIST, a path a line; - is standard input",
+    {"queries", 0, "FILE", "search for each path in FILE, one a line; - is standard input",
      .text = &settings.queries},
     {"vectors", 0, "FILE", "search for each row of a file of vectors", .text = &settings.vectors},
     {"features", 0, "FILE", "search this file of vectors, by a row's name, instead of the index",

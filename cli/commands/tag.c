@@ -121,7 +121,7 @@ static bool run(const lk_invocation *call, lk_error *error)
 const lk_command lk_tag_command = {
     .name = "tag",
     .summary = "add, remove, list, import and export tags",
-    .operands = "ACTION [TAG] [FILE...]",
+    .operands = "add|remove|list|import|export [TAG] [FILE...]",
     .description = "The actions are add TAG FILE..., remove TAG FILE..., list [FILE...], import "
                    "TABLE and export [TABLE]. Tags are kept in the index, never in the files, and "
                    "follow a file that is moved. 'search --text' and '--category' find them.",

@@ -1,6 +1,7 @@
 #include "media/helper.h"
 
 #include "base/error.h"
+#include "build_facts.h"
 #include "media/gate.h"
 
 #include <errno.h>

@@ -1,5 +1,6 @@
 #include "store/index.h"
 
+#include "build_facts.h"
 #include "store/schema.h"
 #include "store/shelf.h"
 
