@@ -46,7 +46,7 @@ static void flatten(uint8_t *rgb, const uint8_t *alpha, size_t count)
 
 static lk_image *show_alpha(const uint8_t *alpha, size_t count, lk_layout layout)
 {
-    g_auto(lk_raster) grey = {layout, g_malloc(3 * count)};
+    g_auto(lk_raster) grey = {.layout = layout, .pixels = g_malloc(3 * count)};
     for (size_t i = 0; i < count; i++)
         memset(grey.pixels + 3 * i, alpha[i], 3);
     return lk_raster_upright(&grey);

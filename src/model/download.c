@@ -1,6 +1,7 @@
 #include "model/download.h"
 
 #include "base/library.h"
+#include "build_facts.h"
 
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
