@@ -13,7 +13,8 @@ static bool reply_asset(lk_request *request, const char *path)
     return lk_fail(&request->error, LK_ERROR_NOT_FOUND, "there is no such page");
 }
 
-/* Takes the token out of the address bar, where it would be seen, bookmarked and passed on. */
+/* Takes the token out of the address bar, where it would be seen, bookmarked and passed on. A
+ * redirection that began on another site would arrive without the cookie; a refresh begins here. */
 static bool trade_token_for_cookie(lk_request *request)
 {
     g_autoptr(GString) address = g_string_new("/");
@@ -25,8 +26,14 @@ static bool trade_token_for_cookie(lk_request *request)
         g_string_append_uri_escaped(address, pair->name, NULL, FALSE);
         g_string_append_uri_escaped(g_string_append_c(address, '='), pair->value, NULL, FALSE);
     }
-    lk_reply_empty(request, MHD_HTTP_SEE_OTHER);
-    lk_reply_header(request, MHD_HTTP_HEADER_LOCATION, "%s", address->str);
+    if (g_strcmp0(lk_header(request, "Sec-Fetch-Site"), "cross-site") == 0) {
+        lk_reply_empty(request, MHD_HTTP_OK);
+        lk_reply_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, "text/html");
+        lk_reply_header(request, "Refresh", "0; url=%s", address->str);
+    } else {
+        lk_reply_empty(request, MHD_HTTP_SEE_OTHER);
+        lk_reply_header(request, MHD_HTTP_HEADER_LOCATION, "%s", address->str);
+    }
     lk_guard_set_cookie(&request->server->guard, request);
     return true;
 }

@@ -15,7 +15,7 @@ static const lk_route routes[] = {
     {"GET", "/api/photos", lk_on_photos, LK_LANE_SEARCH, FILTERS " offset limit", false},
     {"GET", "/api/categories", lk_on_categories, LK_LANE_SEARCH, "", false},
     {"GET", "/api/search", lk_on_search, LK_LANE_SEARCH,
-     CLUES " " FILTERS " method metric via rerank k", false},
+     CLUES " " FILTERS " method metric via rerank literal k", false},
     {"GET", "/api/matches", lk_on_matches, LK_LANE_SEARCH, "like item", false},
     {"POST", "/api/uploads", lk_on_upload, LK_LANE_DECODE, "", true},
     {"GET", "/api/uploads/{upload}/thumbnail", lk_on_thumbnail, LK_LANE_DECODE, "", false},

@@ -22,6 +22,8 @@ static void add_methods(lk_json *json, const lk_info *info)
         lk_json_open(json, NULL, '{');
         lk_json_text(json, "name", info->methods[n].name);
         lk_json_count(json, "items", info->methods[n].items);
+        if (info->methods[n].model)
+            lk_json_name(json, "model", info->methods[n].model);
         lk_json_close(json, '}');
     }
     lk_json_close(json, ']');

@@ -64,6 +64,7 @@ bool lk_on_search(lk_request *request)
     const char *category[2];
     g_auto(lk_clue_list) list = {0};
     if (!lk_read_clues(request, &list) || !lk_read_filters(request, &options, category) ||
+        !lk_read_flag(request, "literal", &options.literal) ||
         !lk_read_count(request, "k", 1, LK_MOST_RESULTS, &options.limit))
         return false;
     lk_query query = {.clues = list.clues, .clue_count = list.count};
