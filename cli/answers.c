@@ -44,6 +44,9 @@ void lk_json_hit(lk_json *json, const lk_hit *hit)
     lk_json_number(json, "score", hit->score);
     if (!isnan(hit->distance))
         lk_json_number(json, "distance", hit->distance);
+    lk_json_text(json, "kind", hit->kind);
+    if (!isnan(hit->seconds))
+        lk_json_number(json, "seconds", hit->seconds);
     if (hit->points) {
         lk_json_count(json, "points", hit->points);
         add_box(json, hit->box);
@@ -94,11 +97,14 @@ static void print_names(const lk_answer_printer *printer, const lk_results *resu
 /* What follows a name in the table. */
 static char *remarks_on(const lk_hit *hit)
 {
-    const char *offline = hit->offline ? "  (offline)" : "";
+    GString *text = g_string_new(NULL);
     lk_box box = hit->box;
-    return hit->points ? g_strdup_printf("  (at %d,%d,%d,%d)%s", box.x, box.y, box.width,
-                                         box.height, offline)
-                       : g_strdup(offline);
+    if (!isnan(hit->seconds))
+        g_string_append_printf(text, "  (at %d:%02d)", (int)hit->seconds / 60,
+                               (int)hit->seconds % 60);
+    if (hit->points)
+        g_string_append_printf(text, "  (at %d,%d,%d,%d)", box.x, box.y, box.width, box.height);
+    return g_string_free(g_string_append(text, hit->offline ? "  (offline)" : ""), FALSE);
 }
 
 /* As in "  title: red, bus; folder: London". */

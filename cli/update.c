@@ -46,7 +46,7 @@ char *lk_summarise_update(const lk_update_report *report)
         {report->missing, "missing"},
         {report->pruned, "forgotten"},
         {report->skipped.count, "skipped"},
-        {report->ignored, report->ignored == 1 ? "not an image" : "not images"},
+        {report->ignored, report->ignored == 1 ? "other file" : "other files"},
         {report->offline.count, report->offline.count == 1 ? "folder offline" : "folders offline"},
     };
     GString *summary = g_string_new(NULL);
@@ -54,6 +54,12 @@ char *lk_summarise_update(const lk_update_report *report)
         if (parts[n].count)
             g_string_append_printf(summary, "%s%zu %s", summary->len ? ", " : "", parts[n].count,
                                    parts[n].outcome);
+    for (size_t n = 0; n < report->passed_over_count; n++) {
+        lk_passed_over p = report->passed_over[n];
+        g_string_append_printf(summary, "%s%zu %s file%s passed over (install %s)",
+                               summary->len ? ", " : "", p.files, p.kind, p.files == 1 ? "" : "s",
+                               p.package);
+    }
     if (!summary->len)
         g_string_append(summary, "no images found");
     return g_string_free(summary, false);
@@ -98,4 +104,13 @@ void lk_json_report(lk_json *json, const lk_update_report *report)
     lk_json_notes(json, "skipped", &report->skipped);
     lk_json_notes(json, "warnings", &report->warnings);
     lk_json_notes(json, "offline", &report->offline);
+    lk_json_open(json, "passed_over", '[');
+    for (size_t n = 0; n < report->passed_over_count; n++) {
+        lk_json_open(json, NULL, '{');
+        lk_json_text(json, "kind", report->passed_over[n].kind);
+        lk_json_count(json, "files", report->passed_over[n].files);
+        lk_json_text(json, "install", report->passed_over[n].package);
+        lk_json_close(json, '}');
+    }
+    lk_json_close(json, ']');
 }

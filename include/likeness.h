@@ -35,6 +35,7 @@ typedef enum {
     LK_ERROR_DAMAGED,   /* the index is not sound */
     LK_ERROR_VERSION,   /* the index, or a method in it, comes from another version */
     LK_ERROR_CANCELLED, /* a callback asked to stop */
+    LK_ERROR_ABSENT,    /* the decoder for this kind of file is not installed */
 } lk_status;
 
 typedef struct {
@@ -114,6 +115,9 @@ typedef struct {
      * hold a slash. Remembered with each folder, replacing its earlier ones. Default: as last time.
      */
     const char *const *excludes;
+    /* "a,b": the kinds of file to take in from now on, or "all". Items that the index has already
+     * stay. Default: as last time, which at first is all. */
+    const char *kinds;
     /* Forget the files that are gone, except those on a drive that is away. */
     bool prune;
     lk_progress_fn progress;
@@ -129,15 +133,23 @@ typedef struct {
     size_t count;
 } lk_notes;
 
+/* Files that wait for a decoder. The first update after it is installed takes them in. */
+typedef struct {
+    const char *kind, *package;
+    size_t files;
+} lk_passed_over;
+
 typedef struct {
     size_t added, updated, moved, unchanged;
     size_t missing;    /* files found gone in this run */
     size_t decoded;    /* files whose pixels had to be read */
-    size_t ignored;    /* files that are not images */
+    size_t ignored;    /* files of no kind that is read, or of one that is left out */
     size_t pruned;     /* items forgotten */
     lk_notes skipped;  /* files that could not be read, now or in an earlier run */
     lk_notes warnings; /* files indexed in this run despite a flaw */
     lk_notes offline;  /* folders that are away; their files stay searchable */
+    const lk_passed_over *passed_over;
+    size_t passed_over_count; /* of kinds */
 } lk_update_report;
 
 /* Brings the index up to date with the files. Work is committed about once a second, so a run that
@@ -236,6 +248,8 @@ typedef struct {
 typedef struct {
     const char *name; /* a file's absolute path, or an imported row's name */
     int64_t item;     /* for lk_preview; files with the same bytes share one */
+    const char *kind; /* one of LK_KINDS */
+    double seconds;   /* where in a video or recording the match is; else NaN */
     double score;     /* higher is better */
     double distance;  /* NaN unless one metric gives the order */
     bool offline;     /* on a drive that was away at the last update */
@@ -298,6 +312,8 @@ typedef struct {
     int64_t item;
     int64_t twin;      /* the other half of a RAW file and the camera's JPEG beside it, or 0 */
     const char *name;  /* the item's first; NULL from lk_list */
+    const char *kind;  /* one of LK_KINDS */
+    double duration;   /* in seconds, or 0 */
     int64_t date;      /* here as seconds since 1970, were the camera's clock on UTC */
     int width, height; /* upright */
     unsigned files;    /* of both halves */
@@ -327,8 +343,9 @@ typedef struct {
 typedef struct {
     const char *const *names;
     const bool *offline; /* for each name */
-    const char *format;
-    int width, height;
+    const char *kind, *format, *mime;
+    int width, height; /* 0 for a sound */
+    double duration;   /* in seconds, or 0 */
     uint64_t bytes;
     const char *date;       /* NULL if no file shows the item */
     bool taken;             /* the date is from its metadata, and not the time it was modified */
@@ -600,11 +617,16 @@ typedef struct {
 
 /* The item's stored preview, upright, shrunk if need be to fit `width` by `height`. */
 lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error);
+/* The same of the key frame that stands for this second of a video, such as a hit's. For NaN, and
+ * for an item of another kind, it is lk_preview. */
+lk_image *lk_preview_at(lk_index *index, int64_t item, double seconds, int width, int height,
+                        lk_error *error);
 void lk_image_free(lk_image *image);
 
 typedef struct {
     int side;     /* the most pixels each way, up to 4,096; default: 384, as in a stored preview */
     bool regions; /* as lk_draw_regions draws them, always at the default size */
+    const double *seconds; /* for an item, as in lk_preview_at */
 } lk_render_options;
 
 typedef struct {
@@ -614,14 +636,15 @@ typedef struct {
 } lk_jpeg;
 
 /* The whole of a clue's file, item or bytes, upright and in sRGB. An item needs its file only above
- * the default size; at that size its stored preview is returned as it is. */
+ * the default size; at that size its stored preview is returned as it is. Anything but a still
+ * image gives its preview, whatever the size. */
 lk_jpeg *lk_render(lk_index *index, const lk_clue *picture, const lk_render_options *options,
                    lk_error *error);
 void lk_jpeg_free(lk_jpeg *jpeg);
 
 typedef struct {
     int file; /* open for reading; to keep it open, set this to -1 */
-    const char *name, *format;
+    const char *name, *kind, *format, *mime;
     int width, height;
 } lk_original;
 

@@ -4,7 +4,7 @@
 #include "update.h"
 
 static struct {
-    GPtrArray *methods, *models, *excludes;
+    GPtrArray *methods, *kinds, *models, *excludes;
     const char *precision;
     bool prune;
 } settings;
@@ -19,6 +19,9 @@ static const lk_option options[] = {
      .list = &settings.models},
     {"precision", 0, "TYPE", "the coarsest numbers that --model may run in (default: int8)",
      .text = &settings.precision, .topic = &(const lk_topic){LK_PRECISIONS}},
+    {"kind", 0, "A,B",
+     "take in only these kinds of file, or 'all' (default: as last time, at first all)",
+     .list = &settings.kinds, .topic = &(const lk_topic){LK_KINDS}},
     {"exclude", 0, "GLOB",
      "leave out matching files and folders; repeatable, and remembered with the folder until "
      "given again ('' for none)",
@@ -64,9 +67,12 @@ static bool run(const lk_invocation *call, lk_error *error)
 {
     g_autofree char *methods =
         settings.methods ? g_strjoinv(",", (char **)settings.methods->pdata) : NULL;
+    g_autofree char *kinds =
+        settings.kinds ? g_strjoinv(",", (char **)settings.kinds->pdata) : NULL;
     lk_update_options update = {
         .paths = call->count ? call->operands : NULL,
         .methods = methods,
+        .kinds = kinds,
         .models = settings.models ? (const char *const *)settings.models->pdata : NULL,
         .precision = settings.precision,
         .excludes = settings.excludes ? globs_in(settings.excludes) : NULL,

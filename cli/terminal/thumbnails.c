@@ -39,8 +39,9 @@ static void append_pictures(GString *out, const gallery *view, int first, int co
     canvas.height = canvas.rows * view->cell_height;
     canvas.pixels = g_new0(lk_canvas_pixel, (size_t)canvas.width * canvas.height);
     for (int n = 0; n < count; n++) {
-        lk_image *image = lk_preview(view->index, view->hits[first + n].item,
-                                     TILE_COLUMNS * view->cell_width, canvas.height, NULL);
+        const lk_hit *hit = &view->hits[first + n];
+        lk_image *image = lk_preview_at(view->index, hit->item, hit->seconds,
+                                        TILE_COLUMNS * view->cell_width, canvas.height, NULL);
         if (image)
             paste(&canvas, image, n * PITCH * view->cell_width);
         lk_image_free(image);

@@ -125,6 +125,11 @@ static void load_files(lk_collection *c, GHashTable *roles)
 
 static void load_stars(lk_collection *c, lk_specimen *s)
 {
+    /* One frame says nothing of a video, so only still images are copies by their looks. */
+    if (lk_format_info(lk_format_called(s->format))->kind != LK_KIND_IMAGE) {
+        s->stars = (lk_constellation){0};
+        return;
+    }
     g_autoptr(lk_cursor) row = lk_descriptors_of(c->db, c->keypoints, s->item);
     lk_stored_descriptor stored;
     if (lk_descriptor_next(c->db, c->keypoints, row, &stored) &&

@@ -19,6 +19,7 @@ typedef struct {
 
 struct lk_canvas {
     const lk_image *image;
+    const void *body;
     uint64_t image_number; /* from 1 */
     GHashTable *results;   /* lk_derive_fn to result */
     GArray *scratch;       /* a buffer for each depth of nested derivation */
@@ -66,11 +67,22 @@ void lk_canvas_free(lk_canvas *canvas)
     g_free(canvas);
 }
 
-void lk_canvas_set(lk_canvas *canvas, const lk_image *image)
+void lk_canvas_set_part(lk_canvas *canvas, const lk_part *part)
 {
-    canvas->image = image;
+    canvas->image = part->image;
+    canvas->body = part->body;
     canvas->image_number++;
     lk_desk_clear(canvas->desk);
+}
+
+void lk_canvas_set(lk_canvas *canvas, const lk_image *image)
+{
+    lk_canvas_set_part(canvas, &(lk_part){.image = image});
+}
+
+const void *lk_canvas_body(const lk_canvas *canvas)
+{
+    return canvas->body;
 }
 
 lk_desk *lk_canvas_desk(lk_canvas *canvas)

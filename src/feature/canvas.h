@@ -8,6 +8,9 @@
 /* The working image itself. */
 const lk_image *lk_canvas_image(const lk_canvas *canvas);
 
+/* For a method of another medium: the body of the lk_part. */
+const void *lk_canvas_body(const lk_canvas *canvas);
+
 /* Writes something derived from the canvas's image to `out`, and returns the bytes written. */
 typedef size_t (*lk_derive_fn)(lk_canvas *canvas, void *out);
 

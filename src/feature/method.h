@@ -1,14 +1,10 @@
 /* A method turns an item into a descriptor. Each is one file, and one line in methods.h. */
 #pragma once
 
+#include "media/kind.h"
 #include "metric/metric.h"
 
 #include <glib.h>
-
-typedef enum {
-    LK_KIND_IMAGE = 1,
-    LK_KIND_ROW = 100, /* imported: a name and vectors, with no file */
-} lk_kind;
 
 /* One thread's workspace: the working image, the planes that methods share, and their results. */
 typedef struct lk_canvas lk_canvas;
@@ -17,7 +13,7 @@ typedef struct {
     lk_choice choice;
     /* Raise it whenever the same file would get another descriptor. */
     int version;
-    lk_kind kind;
+    lk_kind kind;       /* the medium whose parts it describes */
     unsigned traits;    /* lk_traits */
     const char *metric; /* its default */
     size_t size;        /* the most bytes a descriptor takes; a vector takes exactly this many */
@@ -36,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_canvas, lk_canvas_free)
 
 /* Borrows `image`, of any size from 1x1, until the next call. */
 void lk_canvas_set(lk_canvas *canvas, const lk_image *image);
+
+/* The same for a part of any kind. */
+void lk_canvas_set_part(lk_canvas *canvas, const lk_part *part);
 
 /* Computed once for each image, so methods can build on one another. The descriptor is the
  * canvas's, and lasts until the next lk_canvas_set. */

@@ -10,6 +10,8 @@
 #include "store/rows.h"
 #include "vectors/reader.h"
 
+#include <math.h>
+
 enum {
     BATCH_VALUES = 1 << 18,
     BATCH_ROWS = 1 << 12,
@@ -42,7 +44,7 @@ static bool attach(import *run, const char *name, int64_t item, lk_descriptor ve
     if (!g_hash_table_add(run->attached, g_strdup(name)))
         return fail_repeated(run, name, error);
     if (!lk_item_has(run->db, &run->method, item))
-        lk_descriptor_add(run->db, &run->method, item, vector);
+        lk_descriptor_add(run->db, &run->method, item, NAN, vector);
     run->report->attached++;
     return true;
 }
@@ -65,7 +67,7 @@ static bool store_row(import *run, const char *name, lk_descriptor vector, lk_er
                        run->job->twin);
     if (!added && lk_item_has(run->db, &run->method, item))
         return fail_repeated(run, name, error);
-    lk_descriptor_add(run->db, &run->method, item, vector);
+    lk_descriptor_add(run->db, &run->method, item, NAN, vector);
     return true;
 }
 

@@ -4,13 +4,12 @@
 #include "ingest/intake.h"
 
 #include "base/pool.h"
-#include "ingest/record.h"
-#include "media/preview.h"
-#include "media/reader.h"
+#include "ingest/examination.h"
 #include "store/cards.h"
 
 enum {
     BATCH_FILES = 256,
+    MOST_THREADS_A_FILE = 8,
     BATCH_MICROSECONDS = 1000000,
 };
 
@@ -20,6 +19,7 @@ typedef struct {
 } worker;
 
 typedef struct {
+    const lk_index *index;
     const lk_survey *survey;
     worker *workers;
 
@@ -78,7 +78,16 @@ static bool has_already(intake *in, const lk_finding *finding, const lk_stored_m
     return lk_item_has(in->known, method, finding->id);
 }
 
-/* The failure of a model is no verdict on the file, and ends the run. */
+static bool may_go_on(void *context, lk_error *error)
+{
+    intake *in = context;
+    lk_meter *meter = &in->survey->ledger->meter;
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    return (!in->failure.status && lk_meter_reach(meter, meter->state.done, &in->failure)) ||
+           lk_fail(error, LK_ERROR_CANCELLED, "the run was stopped");
+}
+
+/* The failure of a model, or of the disk, is no verdict on the file, and ends the run. */
 static bool give_up(intake *in, lk_error *error)
 {
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
@@ -86,40 +95,46 @@ static bool give_up(intake *in, lk_error *error)
     return lk_fail_as(&in->failure, error);
 }
 
-static bool describe(intake *in, lk_canvas *canvas, lk_finding *finding, lk_error *error)
+/* The last files share the cores that fall idle. */
+static unsigned threads_for(const intake *in, size_t task)
 {
-    const GArray *ingredients = in->survey->recipe->ingredients;
-    g_autoptr(GPtrArray) descriptors =
-        g_ptr_array_new_full(ingredients->len, (GDestroyNotify)g_bytes_unref);
-    g_ptr_array_set_size(descriptors, (int)ingredients->len);
-    for (guint i = 0; i < ingredients->len; i++) {
-        lk_ingredient ingredient = g_array_index(ingredients, lk_ingredient, i);
-        if (!has_already(in, finding, ingredient.stored) &&
-            !(descriptors->pdata[i] = lk_ingredient_make(ingredient, canvas, error)))
-            return give_up(in, error);
-    }
-    finding->descriptors = g_steal_pointer(&descriptors);
-    return true;
+    unsigned left = in->survey->jobs->len - (unsigned)task;
+    return CLAMP(in->index->threads / left, 1, MOST_THREADS_A_FILE);
 }
 
 /* Fills in the finding for the file that the worker has loaded. */
-static bool examine(intake *in, worker *w, lk_finding *finding, lk_error *error)
+static bool examine(intake *in, worker *w, size_t task, lk_finding *finding, lk_error *error)
 {
     if (finding->id && !lk_recipe_is_lacked_by(in->survey->recipe, finding->id))
         return true;
-    lk_picture picture;
-    if (!lk_reader_decode(w->reader, &picture, error) ||
-        !(finding->preview = lk_preview_encode(picture.image, error)))
+    const GArray *ingredients = in->survey->recipe->ingredients;
+    g_autofree bool *needed = g_new(bool, ingredients->len);
+    for (guint i = 0; i < ingredients->len; i++)
+        needed[i] = !has_already(in, finding, g_array_index(ingredients, lk_ingredient, i).stored);
+    lk_examination examination = {
+        .survey = in->survey,
+        .directory = in->index->directory,
+        .reader = w->reader,
+        .canvas = w->canvas,
+        .threads = threads_for(in, task),
+        .needed = needed,
+        .may_go_on = may_go_on,
+        .context = in,
+    };
+    return lk_examine(&examination, finding, error) || (examination.fatal && give_up(in, error));
+}
+
+/* A file that cannot be taken in is not hashed, as it may be large. */
+static bool load(const intake *in, lk_reader *reader, const char *name, lk_content *content,
+                 lk_error *error)
+{
+    if (!lk_reader_open(reader, name, error))
         return false;
-    finding->item.kind = LK_KIND_IMAGE;
-    finding->item.format = g_intern_string(picture.format);
-    finding->item.width = picture.width;
-    finding->item.height = picture.height;
-    finding->item.sequence = picture.sequence;
-    finding->reason = g_strdup(picture.warning);
-    finding->labels = lk_reader_labels(w->reader);
-    lk_canvas_set(w->canvas, picture.image);
-    return describe(in, w->canvas, finding, error);
+    const lk_kind_info *kind = lk_reader_kind(reader);
+    return lk_survey_takes(in->survey, lk_kind_bit(kind->kind) | lk_kind_bit(kind->instead),
+                           error) &&
+           (!kind->is_installed || kind->is_installed() || lk_fail_as_absent(kind, error)) &&
+           lk_reader_hash(reader, content, error);
 }
 
 /* Takes the outcomes that are ready off the queue. */
@@ -174,9 +189,10 @@ static bool take_in(size_t task, unsigned number, void *context)
     lk_error cause;
     lk_content content;
     lk_finding *finding;
-    bool loaded = lk_reader_load(w->reader, name, &content, &cause);
+    bool loaded = load(in, w->reader, name, &content, &cause);
     bool ours = claim(in, loaded ? &content.hash : NULL, &finding);
-    if (ours && !(loaded && examine(in, w, finding, &cause))) {
+    if (ours && !(loaded && examine(in, w, task, finding, &cause))) {
+        finding->item.kind = lk_reader_kind(w->reader)->kind;
         finding->status = cause.status;
         finding->reason = g_strdup(cause.message);
     }
@@ -194,7 +210,8 @@ bool lk_intake(const lk_index *index, const lk_survey *survey, lk_error *error)
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)lk_finding_free);
     g_autoptr(GHashTable) claims = g_hash_table_new(hash_hash, hash_equal);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(lk_outcome));
-    intake in = {.survey = survey,
+    intake in = {.index = index,
+                 .survey = survey,
                  .workers = workers,
                  .known = known,
                  .findings = findings,

@@ -43,8 +43,20 @@ static lk_notes take_notes(lk_ledger *ledger, lk_note_kind kind)
     return (lk_notes){lk_arena_keep(ledger->report, notes), count};
 }
 
+static void list_passed_over(const lk_ledger *ledger, lk_update_report *report)
+{
+    lk_passed_over *list = lk_arena_keep(report, g_new(lk_passed_over, LK_KIND_ROW));
+    for (int kind = 0; kind < LK_KIND_ROW; kind++)
+        if (ledger->passed_over[kind])
+            list[report->passed_over_count++] =
+                (lk_passed_over){lk_kind_of(kind)->choice.name, lk_kind_of(kind)->package,
+                                 ledger->passed_over[kind]};
+    report->passed_over = list;
+}
+
 lk_update_report *lk_ledger_close(lk_ledger *ledger)
 {
+    list_passed_over(ledger, ledger->report);
     ledger->report->missing = g_hash_table_size(ledger->gone);
     ledger->report->skipped = take_notes(ledger, LK_NOTE_SKIPPED);
     ledger->report->warnings = take_notes(ledger, LK_NOTE_WARNING);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "media/kind.h"
 
 typedef enum {
     LK_NOTE_SKIPPED,
@@ -14,6 +15,7 @@ typedef struct {
     lk_meter meter;
     lk_update_report *report; /* an arena */
     GArray *notes[LK_NOTE_KINDS];
+    size_t passed_over[LK_KIND_ROW]; /* files of each kind whose decoder is absent */
     GHashTable *gone; /* the ids of files that went missing and have not turned up elsewhere */
 } lk_ledger;
 

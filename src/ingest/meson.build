@@ -1,6 +1,7 @@
 sources += files(
   'address.c',
   'companions.c',
+  'examination.c',
   'export.c',
   'import.c',
   'imported.c',
@@ -11,6 +12,7 @@ sources += files(
   'recipe.c',
   'record.c',
   'remove.c',
+  'spool.c',
   'survey.c',
   'tag_exchange.c',
   'tag_table.c',

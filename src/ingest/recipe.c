@@ -1,5 +1,6 @@
 #include "ingest/recipe.h"
 
+#include "base/choice.h"
 #include "feature/canvas.h"
 #include "store/models.h"
 
@@ -134,4 +135,27 @@ void lk_recipe_conclude(lk_db *db, const lk_recipe *recipe)
         if (!stored->complete && lk_method_find_lacking(db, stored, lacking) == 0)
             lk_method_mark_complete(db, stored);
     }
+}
+
+bool lk_kinds_parse(const char *names, unsigned *kinds, lk_error *error)
+{
+    *kinds = names && g_ascii_strcasecmp(names, "all") == 0 ? UINT_MAX : 0;
+    g_auto(GStrv) list = names && !*kinds ? g_strsplit(*names ? names : " ", ",", -1) : NULL;
+    for (char **name = list; name && *name; name++) {
+        const lk_kind_info *kind = lk_choose(lk_kind_at, "kind", g_strstrip(*name), error);
+        if (!kind)
+            return false;
+        if (!kind->decode)
+            return lk_fail(error, LK_ERROR_USAGE, "%s has no file; use 'likeness import'",
+                           kind->noun);
+        *kinds |= lk_kind_bit(kind->kind);
+    }
+    return true;
+}
+
+unsigned lk_kinds_settle(lk_db *db, unsigned named)
+{
+    if (named)
+        lk_run(db, "REPLACE INTO setting VALUES ('kinds left out', ?)", lk_int(~named));
+    return ~(unsigned)lk_run(db, "SELECT value FROM setting WHERE name = 'kinds left out'");
 }

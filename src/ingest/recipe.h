@@ -45,3 +45,9 @@ bool lk_recipe_has_arrears(lk_db *db, const lk_recipe *recipe);
 
 /* Marks the methods that every item now has, so that later runs need not look. */
 void lk_recipe_conclude(lk_db *db, const lk_recipe *recipe);
+
+/* The set of kinds in `names`, a list as in lk_update_options; none if it is NULL. */
+bool lk_kinds_parse(const char *names, unsigned *kinds, lk_error *error);
+
+/* Remembers `named` unless it is none, and returns the kinds to take in. */
+unsigned lk_kinds_settle(lk_db *db, unsigned named);

@@ -7,7 +7,7 @@
 static void drop_results(lk_finding *finding)
 {
     g_clear_pointer(&finding->preview, g_bytes_unref);
-    g_clear_pointer(&finding->descriptors, g_ptr_array_unref);
+    g_clear_pointer(&finding->parts, lk_spool_free);
     g_clear_pointer(&finding->labels, lk_labels_free);
 }
 
@@ -18,6 +18,21 @@ void lk_finding_free(lk_finding *finding)
     g_free(finding);
 }
 
+static void store_parts(const lk_survey *s, const lk_finding *finding)
+{
+    lk_error cause = {0};
+    lk_spooled part;
+    for (const void *data; (data = lk_spool_next(finding->parts, &part, &cause));)
+        if (part.slot == LK_SLOT_FRAME)
+            lk_item_save_frame(s->db, finding->id, part.seconds, data, part.size);
+        else
+            lk_descriptor_add(
+                s->db, g_array_index(s->recipe->ingredients, lk_ingredient, part.slot).stored,
+                finding->id, part.seconds, (lk_descriptor){data, part.size});
+    if (cause.status)
+        lk_db_fail(s->db, &cause);
+}
+
 static void store_results(const lk_survey *s, lk_finding *finding)
 {
     bool known = finding->id != 0;
@@ -25,13 +40,7 @@ static void store_results(const lk_survey *s, lk_finding *finding)
     lk_labels_save(s->db, finding->id, finding->labels);
     if (!known)
         lk_item_succeed_missing(s->db, finding->id);
-    for (guint i = 0; i < finding->descriptors->len; i++) {
-        GBytes *bytes = finding->descriptors->pdata[i];
-        if (bytes)
-            lk_descriptor_add(
-                s->db, g_array_index(s->recipe->ingredients, lk_ingredient, i).stored, finding->id,
-                (lk_descriptor){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
-    }
+    store_parts(s, finding);
     s->ledger->report->decoded++;
     drop_results(finding);
 }
@@ -58,20 +67,23 @@ static void record_success(const lk_survey *s, lk_outcome outcome)
 }
 
 /* A verdict on the file is remembered. A failure that may pass leaves its record as it was. The
- * record keeps its item, so that a file caught half written loses nothing. */
+ * record keeps its item, so that a file caught half written loses nothing. A file that waits for a
+ * decoder gets no edition, so every run looks at it again. */
 static void record_failure(const lk_survey *s, lk_outcome outcome)
 {
     lk_status status = outcome.finding->status;
-    bool foreign = status == LK_ERROR_FOREIGN;
-    if (foreign)
+    bool absent = status == LK_ERROR_ABSENT, foreign = absent || status == LK_ERROR_FOREIGN;
+    if (absent)
+        s->ledger->passed_over[outcome.finding->item.kind]++;
+    else if (foreign)
         s->ledger->report->ignored++;
     else
         note(s, LK_NOTE_SKIPPED, outcome);
-    if (!foreign && status != LK_ERROR_INPUT && status != LK_ERROR_LIMIT)
+    if (foreign ? outcome.job->same : status != LK_ERROR_INPUT && status != LK_ERROR_LIMIT)
         return;
     lk_file file =
         lk_job_file(outcome.job, foreign ? LK_FILE_IGNORED : LK_FILE_SKIPPED, outcome.job->item);
-    file.edition = s->edition;
+    file.edition = absent ? 0 : s->edition;
     file.reason = foreign ? NULL : outcome.finding->reason;
     lk_file_save(s->db, &file);
 }
@@ -80,6 +92,6 @@ void lk_record(const lk_survey *survey, lk_outcome outcome)
 {
     if (outcome.finding->status == LK_OK)
         record_success(survey, outcome);
-    else
+    else if (outcome.finding->status != LK_ERROR_CANCELLED)
         record_failure(survey, outcome);
 }

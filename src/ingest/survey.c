@@ -100,9 +100,10 @@ static void compare_absent(comparison *c, lk_file file)
 static void compare_present(comparison *c, const lk_file *file, const lk_entry *entry)
 {
     lk_survey *s = c->survey;
-    lk_job job = {c->target, *entry, file->item, file->state <= LK_FILE_OFFLINE};
+    bool shown = file->state <= LK_FILE_OFFLINE, unchanged = is_unchanged(file, &entry->stamp);
+    lk_job job = {c->target, *entry, file->item, shown, shown && unchanged};
     bool refused = file->state >= LK_FILE_SKIPPED;
-    if (!is_unchanged(file, &entry->stamp) ||
+    if (!unchanged ||
         (refused ? file->edition != s->edition : lk_recipe_is_lacked_by(s->recipe, file->item))) {
         g_array_append_val(s->jobs, job);
     } else if (file->state == LK_FILE_IGNORED) {

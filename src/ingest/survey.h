@@ -11,6 +11,7 @@ typedef struct {
     lk_entry entry;
     int64_t item; /* what the path held before, or 0 */
     bool shown;   /* and searches showed it */
+    bool same;    /* and it has not changed, but lacks a descriptor */
 } lk_job;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     lk_walker *walker;
     lk_ledger *ledger;
     GArray *jobs;
-    int64_t edition; /* of the reader */
+    unsigned kinds;  /* the set of those to take in */
+    int64_t edition; /* of the reader and of that set */
 } lk_survey;
 
 /* Fails only if the caller cancels. */

@@ -81,8 +81,8 @@ static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, 
 }
 
 static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArray *methods,
-                                GPtrArray *offers, const lk_update_options *options,
-                                lk_error *error)
+                                GPtrArray *offers, unsigned named_kinds,
+                                const lk_update_options *options, lk_error *error)
 {
     lk_db_begin(db);
     if (!lk_learning_settle(index, db, offers, error))
@@ -101,7 +101,8 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
     g_auto(lk_ledger) ledger = lk_ledger_open(options);
     g_autoptr(lk_walker) walker = lk_walker_new(index->directory, folders, &ledger);
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(lk_job));
-    lk_survey survey = {db, &recipe, walker, &ledger, jobs, lk_reader_edition()};
+    unsigned kinds = lk_kinds_settle(db, named_kinds);
+    lk_survey survey = {db, &recipe, walker, &ledger, jobs, kinds, lk_reader_edition() ^ kinds};
     bool done = survey_all(&survey, targets, error) && lk_intake(index, &survey, error) &&
                 lk_companions_read(index, db, &ledger, error) &&
                 tidy_up(&survey, targets, options->prune, error);
@@ -112,9 +113,11 @@ lk_update_report *lk_update(lk_index *index, const lk_update_options *options, l
 {
     lk_update_options given = options ? *options : (lk_update_options){0};
     g_autoptr(GPtrArray) methods = lk_recipe_parse(given.methods, error);
-    if (!methods || !may_start(index, given.paths, error))
+    unsigned kinds;
+    if (!methods || !lk_kinds_parse(given.kinds, &kinds, error) ||
+        !may_start(index, given.paths, error))
         return NULL;
     g_autoptr(GPtrArray) offers = lk_learning_offers(&given, error);
     g_autoptr(lk_writer) writer = offers ? lk_index_write(index, error) : NULL;
-    return writer ? update(index, writer->db, methods, offers, &given, error) : NULL;
+    return writer ? update(index, writer->db, methods, offers, kinds, &given, error) : NULL;
 }

@@ -191,7 +191,7 @@ static bool visit(lk_walker *w, int parent, const char *base, bool linked)
         return !first_sight(w, &status) || enter(w, linked || link);
     if (S_ISREG(status.st_mode))
         add_file(w, &status, linked || link);
-    else if (lk_named_like_image(base))
+    else if (lk_format_named(base))
         skip(w, "not a regular file");
     return lk_meter_step(&w->ledger->meter, w->error);
 }

@@ -3,22 +3,40 @@
 #include <glib.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *extensions;
-} formats[LK_FORMAT_COUNT] = {
-    [LK_FORMAT_NONE] = {"none", ""},
-    [LK_FORMAT_JPEG] = {"jpeg", ".jpg.jpeg.jpe.jfif.mpo."},
-    [LK_FORMAT_PNG] = {"png", ".png.apng."},
-    [LK_FORMAT_WEBP] = {"webp", ".webp."},
-    [LK_FORMAT_GIF] = {"gif", ".gif."},
-    [LK_FORMAT_TIFF] = {"tiff", ".tif.tiff."},
-    [LK_FORMAT_BMP] = {"bmp", ".bmp."},
-    [LK_FORMAT_PNM] = {"pnm", ".pnm.pbm.pgm.ppm."},
-    [LK_FORMAT_HEIC] = {"heic", ".heic.heif.hif."},
-    [LK_FORMAT_AVIF] = {"avif", ".avif."},
-    [LK_FORMAT_JXL] = {"jxl", ".jxl."},
-    [LK_FORMAT_RAW] = {"raw", ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.iiq.kdc.mef.mos.mrw.nef.nrw.orf"
-                              ".pef.raf.rw2.rwl.sr2.srf.srw."},
+#define IMAGE(name, mime, extensions)                      \
+    {                                                      \
+        name, LK_KIND_IMAGE, mime, extensions, NULL, false \
+    }
+#define VIDEO(name, mime, extensions, demuxer)                \
+    {                                                         \
+        name, LK_KIND_VIDEO, mime, extensions, demuxer, false \
+    }
+
+static const lk_format_facts formats[LK_FORMAT_COUNT] = {
+    [LK_FORMAT_NONE] = {"none", LK_KIND_ROW, "application/octet-stream", "", NULL, false},
+    [LK_FORMAT_JPEG] = IMAGE("jpeg", "image/jpeg", ".jpg.jpeg.jpe.jfif.mpo."),
+    [LK_FORMAT_PNG] = IMAGE("png", "image/png", ".png.apng."),
+    [LK_FORMAT_WEBP] = IMAGE("webp", "image/webp", ".webp."),
+    [LK_FORMAT_GIF] = IMAGE("gif", "image/gif", ".gif."),
+    [LK_FORMAT_TIFF] = IMAGE("tiff", "image/tiff", ".tif.tiff."),
+    [LK_FORMAT_BMP] = IMAGE("bmp", "image/bmp", ".bmp."),
+    [LK_FORMAT_PNM] = IMAGE("pnm", "image/x-portable-anymap", ".pnm.pbm.pgm.ppm."),
+    [LK_FORMAT_HEIC] = IMAGE("heic", "image/heic", ".heic.heif.hif."),
+    [LK_FORMAT_AVIF] = IMAGE("avif", "image/avif", ".avif."),
+    [LK_FORMAT_JXL] = IMAGE("jxl", "image/jxl", ".jxl."),
+    [LK_FORMAT_RAW] = IMAGE("raw", "image/x-dcraw",
+                            ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.iiq.kdc.mef.mos.mrw.nef.nrw.orf"
+                            ".pef.raf.rw2.rwl.sr2.srf.srw."),
+    [LK_FORMAT_MP4] = VIDEO("mp4", "video/mp4", ".mp4.m4v.3gp.3g2.", "mov"),
+    [LK_FORMAT_MOV] = VIDEO("mov", "video/quicktime", ".mov.", "mov"),
+    [LK_FORMAT_MKV] = VIDEO("mkv", "video/x-matroska", ".mkv.", "matroska"),
+    [LK_FORMAT_WEBM] = VIDEO("webm", "video/webm", ".webm.", "webm"),
+    [LK_FORMAT_AVI] = VIDEO("avi", "video/x-msvideo", ".avi.", "avi"),
+    [LK_FORMAT_MPEG] = VIDEO("mpeg", "video/mpeg", ".mpg.mpeg.vob.", "mpeg"),
+    [LK_FORMAT_MTS] = VIDEO("mts", "video/mp2t", ".m2ts.", "mpegts"), /* .ts is also source code */
+    [LK_FORMAT_FLV] = VIDEO("flv", "video/x-flv", ".flv.", "flv"),
+    [LK_FORMAT_WMV] = VIDEO("wmv", "video/x-ms-wmv", ".wmv.asf.", "asf"),
+    [LK_FORMAT_OGV] = VIDEO("ogv", "video/ogg", ".ogv.", "ogg"),
 };
 
 #define SIGNATURE(format, offset, text)                    \
@@ -26,11 +44,13 @@ static const struct {
         text, sizeof(text) - 1, offset, LK_FORMAT_##format \
     }
 
-static const struct {
+typedef struct {
     const char *bytes;
     size_t size, offset;
     lk_format format;
-} signatures[] = {
+} signature;
+
+static const signature images[] = {
     SIGNATURE(JPEG, 0, "\xff\xd8\xff"),  SIGNATURE(PNG, 0, "\x89PNG\r\n\x1a\n"),
     SIGNATURE(WEBP, 8, "WEBPVP8"),       SIGNATURE(GIF, 0, "GIF87a"),
     SIGNATURE(GIF, 0, "GIF89a"),         SIGNATURE(TIFF, 0, "II*\0"),
@@ -45,12 +65,30 @@ static const struct {
     SIGNATURE(RAW, 4, "ftypcrx "), /* Canon CR3 */
 };
 
+/* Tried after the images, some of which come in the same containers. */
+static const signature containers[] = {
+    SIGNATURE(MOV, 4, "ftypqt  "), SIGNATURE(MP4, 4, "ftyp"),
+    SIGNATURE(MOV, 4, "moov\0"),   SIGNATURE(MOV, 4, "wide\0"),
+    SIGNATURE(MOV, 4, "mdat"),     SIGNATURE(MKV, 0, "\x1a\x45\xdf\xa3"),
+    SIGNATURE(AVI, 8, "AVI LIST"), SIGNATURE(MPEG, 0, "\0\0\1\xba"),
+    SIGNATURE(FLV, 0, "FLV\1"),    SIGNATURE(WMV, 0, "\x30\x26\xb2\x75\x8e\x66\xcf\x11"),
+    SIGNATURE(OGV, 0, "OggS\0"),
+};
+
+static lk_format match(const uint8_t *head, const signature *list, size_t count)
+{
+    for (const signature *s = list; s < list + count; s++)
+        if (memcmp(head + s->offset, s->bytes, s->size) == 0)
+            return s->format;
+    return LK_FORMAT_NONE;
+}
+
 /* An ISO media file opens with a box of brands: the main one, a version, then compatible ones. */
 static bool has_brand(const uint8_t *head, const char *brands)
 {
     if (memcmp(head, "\0\0\0", 3) != 0 || memcmp(head + 4, "ftyp", 4) != 0)
         return false;
-    for (int at = 8; at + 4 <= MIN(head[3], LK_HEAD_SIZE); at += 4)
+    for (int at = 8; at + 4 <= head[3]; at += 4)
         for (const char *brand = brands; *brand; brand += 4)
             if (memcmp(head + at, brand, 4) == 0)
                 return true;
@@ -74,11 +112,19 @@ static bool is_pnm(const uint8_t *head)
            (head[at] == '#' || g_ascii_isdigit(head[at]));
 }
 
-lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE])
+/* Packets of 188 bytes, each after `lead` more, that start with 'G'. Text has no zeros. */
+static bool is_transport_stream(const uint8_t *head, size_t lead)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
-        if (memcmp(head + signatures[i].offset, signatures[i].bytes, signatures[i].size) == 0)
-            return signatures[i].format;
+    size_t pitch = lead + 188;
+    return head[lead] == 'G' && head[lead + pitch] == 'G' && head[lead + 2 * pitch] == 'G' &&
+           memchr(head, 0, pitch);
+}
+
+static lk_format image_in(const uint8_t *head)
+{
+    lk_format format = match(head, images, G_N_ELEMENTS(images));
+    if (format)
+        return format;
     if (has_brand(head, "avifavis"))
         return LK_FORMAT_AVIF;
     if (has_brand(head, "heicheixmif1"))
@@ -86,6 +132,24 @@ lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE])
     if (is_bmp(head))
         return LK_FORMAT_BMP;
     return is_pnm(head) ? LK_FORMAT_PNM : LK_FORMAT_NONE;
+}
+
+static lk_format container_in(const uint8_t *head)
+{
+    lk_format format = match(head, containers, G_N_ELEMENTS(containers));
+    if (format == LK_FORMAT_MKV && memmem(head, 64, "webm", 4))
+        return LK_FORMAT_WEBM;
+    if (!format && (is_transport_stream(head, 0) || is_transport_stream(head, 4)))
+        return LK_FORMAT_MTS;
+    return format;
+}
+
+lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path)
+{
+    lk_format format = image_in(head);
+    if (!format)
+        format = container_in(head);
+    return !format && formats[lk_format_named(path)].by_name ? lk_format_named(path) : format;
 }
 
 lk_format lk_format_named(const char *path)
@@ -102,7 +166,15 @@ lk_format lk_format_named(const char *path)
     return LK_FORMAT_NONE;
 }
 
-const char *lk_format_name(lk_format format)
+lk_format lk_format_called(const char *name)
 {
-    return formats[format].name;
+    for (lk_format format = 0; format < LK_FORMAT_COUNT; format++)
+        if (g_str_equal(formats[format].name, name))
+            return format;
+    return LK_FORMAT_NONE;
+}
+
+const lk_format_facts *lk_format_info(lk_format format)
+{
+    return &formats[format];
 }

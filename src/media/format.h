@@ -1,9 +1,17 @@
-/* Telling image formats apart. */
+/* Telling formats apart. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* The numbers are stored. What each kind is and does is in kind.c. */
+typedef enum {
+    LK_KIND_IMAGE = 1,
+    LK_KIND_VIDEO,
+    LK_KIND_SOUND,
+    LK_KIND_ROW = 30, /* imported: a name and vectors, with no file */
+} lk_kind;
 
 typedef enum {
     LK_FORMAT_NONE,
@@ -18,17 +26,39 @@ typedef enum {
     LK_FORMAT_AVIF,
     LK_FORMAT_JXL,
     LK_FORMAT_RAW,
+    LK_FORMAT_MP4,
+    LK_FORMAT_MOV,
+    LK_FORMAT_MKV,
+    LK_FORMAT_WEBM,
+    LK_FORMAT_AVI,
+    LK_FORMAT_MPEG,
+    LK_FORMAT_MTS,
+    LK_FORMAT_FLV,
+    LK_FORMAT_WMV,
+    LK_FORMAT_OGV,
     LK_FORMAT_COUNT,
 } lk_format;
 
 enum {
-    LK_HEAD_SIZE = 64, /* the bytes that decide a format */
+    LK_HEAD_SIZE = 512, /* the bytes that decide a format */
 };
 
-/* `head` is the start of a file, filled up with zeros if the file is shorter. */
-lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE]);
+typedef struct {
+    const char *name;
+    lk_kind kind;
+    const char *mime;
+    const char *extensions; /* each between dots */
+    const char *demuxer;    /* ffmpeg's name for it, if ffmpeg reads it */
+    bool by_name;           /* it may lack a signature, so its extension is believed */
+} lk_format_facts;
+
+const lk_format_facts *lk_format_info(lk_format format);
+
+/* `head` is the start of the file at `path`, filled up with zeros if the file is shorter. */
+lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path);
 
 /* What a file's extension claims. */
 lk_format lk_format_named(const char *path);
 
-const char *lk_format_name(lk_format format);
+/* The format whose name is `name`, or LK_FORMAT_NONE. */
+lk_format lk_format_called(const char *name);

@@ -92,6 +92,14 @@ static bool is_crash(int signal)
            signal == SIGILL || signal == SIGTRAP;
 }
 
+bool lk_fail_as_signalled(const char *program, int signal, lk_error *error)
+{
+    return is_crash(signal)
+               ? lk_fail(error, LK_ERROR_INPUT, "%s crashed on it (%s)", program,
+                         g_strsignal(signal))
+               : lk_fail(error, LK_ERROR_IO, "%s was stopped (%s)", program, g_strsignal(signal));
+}
+
 /* Follows a failure on the wire. Only a hang or a crash is held against the file. */
 static bool fail_as_lost(lk_helper *helper, lk_error *error)
 {
@@ -104,11 +112,7 @@ static bool fail_as_lost(lk_helper *helper, lk_error *error)
     if (!WIFSIGNALED(status))
         return lk_fail(error, LK_ERROR_IO, "the decoder exited with status %d",
                        WEXITSTATUS(status));
-    if (is_crash(WTERMSIG(status)))
-        return lk_fail(error, LK_ERROR_INPUT, "the decoder crashed on it (%s)",
-                       g_strsignal(WTERMSIG(status)));
-    return lk_fail(error, LK_ERROR_IO, "the decoder was stopped (%s)",
-                   g_strsignal(WTERMSIG(status)));
+    return lk_fail_as_signalled("the decoder", WTERMSIG(status), error);
 }
 
 /* A file may have corrupted the decoder, so nothing it says is taken on trust. */

@@ -21,3 +21,6 @@ char *lk_helper_program(void);
 
 /* How long one file may take: $LIKENESS_DECODE_SECONDS, or a minute. */
 int lk_helper_seconds(void);
+
+/* The failure of a decoder that a signal has ended. A crash is a verdict on the file. */
+bool lk_fail_as_signalled(const char *program, int signal, lk_error *error);

@@ -11,7 +11,7 @@ typedef enum {
     LK_GREY = 1,
     LK_RGB = 3,
     LK_CMYK = 4, /* 0 is no ink */
-} lk_colours;
+} lk_colour_model;
 
 typedef struct {
     int width, height;
@@ -22,7 +22,7 @@ typedef struct {
     lk_size original; /* as stored, before any turn */
     lk_size size;
     int shrink; /* a pixel spans this many of the original each way; 0 if resized freely */
-    lk_colours colours;
+    lk_colour_model colours;
     int alpha;       /* 1 if a last channel holds opacity, by which the others are multiplied */
     int orientation; /* as in EXIF; anything outside 2 to 8 means upright */
     int sequence;    /* 1 if other frames or pages follow */

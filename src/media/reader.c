@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,7 +18,7 @@
 
 enum {
     SHARPEST_SIDE = 4096, /* of a picture that is decoded for a part of it */
-    EDITION = 1,          /* raise it when a change here reads files that were refused */
+    EDITION = 2,          /* raise it when a change here reads files that were refused */
     CHUNK = 256 << 10,    /* read at a time, and hashed while still in the cache */
     MAX_HELD = 64 << 20,
 };
@@ -27,6 +28,7 @@ enum {
 struct lk_reader {
     FILE *file;
     struct stat stat;
+    char *path;
     lk_format format;
     uint8_t *buffer;
     size_t capacity;
@@ -58,6 +60,7 @@ static void forget_picture(lk_reader *reader)
 void lk_reader_forget(lk_reader *reader)
 {
     g_clear_pointer(&reader->file, fclose);
+    g_clear_pointer(&reader->path, g_free);
     forget_picture(reader);
 }
 
@@ -78,6 +81,7 @@ static bool adopt_file(lk_reader *reader, int fd, const char *path, lk_error *er
 {
     if (fd < 0)
         return lk_fail_errno(error, "cannot open");
+    reader->path = g_strdup(path);
     reader->file = fdopen(fd, "rb");
     if (!reader->file)
         close(fd);
@@ -85,7 +89,7 @@ static bool adopt_file(lk_reader *reader, int fd, const char *path, lk_error *er
         return lk_fail_errno(error, "cannot open");
     if (S_ISREG(reader->stat.st_mode))
         return true;
-    return lk_fail(error, lk_named_like_image(path) ? LK_ERROR_INPUT : LK_ERROR_FOREIGN,
+    return lk_fail(error, lk_format_named(path) ? LK_ERROR_INPUT : LK_ERROR_FOREIGN,
                    S_ISDIR(reader->stat.st_mode) ? "a folder, not a file" : "not a regular file");
 }
 
@@ -112,16 +116,20 @@ static bool recognise(lk_reader *reader, const char *path, lk_error *error)
     uint8_t head[LK_HEAD_SIZE] = {0};
     if (!read_at(reader, 0, head, MIN(reader->stat.st_size, LK_HEAD_SIZE), error))
         return false;
-    reader->format = lk_format_of(head);
+    reader->format = lk_format_of(head, path);
     if (reader->format != LK_FORMAT_NONE)
         return true;
-    return lk_fail(error, lk_named_like_image(path) ? LK_ERROR_INPUT : LK_ERROR_FOREIGN,
-                   reader->stat.st_size ? "not an image in a format that Likeness reads"
-                                        : "the file is empty");
+    lk_format claimed = lk_format_named(path);
+    lk_status status = claimed ? LK_ERROR_INPUT : LK_ERROR_FOREIGN;
+    if (!reader->stat.st_size)
+        return lk_fail(error, status, "the file is empty");
+    return lk_fail(error, status, "not %s in a format that Likeness reads",
+                   lk_kind_of(claimed ? lk_format_info(claimed)->kind : LK_KIND_IMAGE)->noun);
 }
 
-static bool read_and_hash(lk_reader *reader, lk_hash *hash, lk_error *error)
+bool lk_reader_hash(lk_reader *reader, lk_content *content, lk_error *error)
 {
+    content->stat = reader->stat;
     off_t size = reader->stat.st_size;
     reader->held = reader->format == LK_FORMAT_JPEG && size <= MAX_HELD;
     size_t needed = reader->held ? size : CHUNK;
@@ -139,23 +147,30 @@ static bool read_and_hash(lk_reader *reader, lk_hash *hash, lk_error *error)
     }
     XXH128_canonical_t canonical;
     XXH128_canonicalFromHash(&canonical, XXH3_128bits_digest(reader->hasher));
-    memcpy(hash->bytes, canonical.digest, sizeof hash->bytes);
+    memcpy(content->hash.bytes, canonical.digest, sizeof content->hash.bytes);
     return true;
 }
 
-static bool load(lk_reader *reader, int fd, const char *path, lk_content *content, lk_error *error)
+bool lk_reader_open(lk_reader *reader, const char *path, lk_error *error)
 {
-    if (!adopt_file(reader, fd, path, error))
-        return false;
-    content->stat = reader->stat;
-    return recognise(reader, path, error) && read_and_hash(reader, &content->hash, error);
+    lk_reader_forget(reader);
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    return adopt_file(reader, fd, path, error) && recognise(reader, path, error);
 }
 
 bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error)
 {
-    lk_reader_forget(reader);
-    return load(reader, open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC), path, content,
-                error);
+    return lk_reader_open(reader, path, error) && lk_reader_hash(reader, content, error);
+}
+
+const lk_kind_info *lk_reader_kind(const lk_reader *reader)
+{
+    return lk_kind_of(lk_format_info(reader->format)->kind);
+}
+
+lk_opened lk_reader_opened(lk_reader *reader)
+{
+    return (lk_opened){fileno(reader->file), reader->stat.st_size, reader->path, &reader->helper};
 }
 
 /* The decoder takes nothing but open files, so bytes become one that lives in memory. */
@@ -171,7 +186,8 @@ bool lk_reader_load_clue(lk_reader *reader, const lk_clue *clue, lk_content *con
         close(fd);
         return lk_fail(error, LK_ERROR_IO, "there is no room for it in memory");
     }
-    return load(reader, fd, "", content, error);
+    return adopt_file(reader, fd, "", error) && recognise(reader, "", error) &&
+           lk_reader_hash(reader, content, error);
 }
 
 static bool has_changed(const lk_reader *reader)
@@ -197,6 +213,9 @@ static bool decode_raster(lk_reader *reader, int side, lk_error *error)
 bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error)
 {
     forget_picture(reader);
+    if (lk_reader_kind(reader)->kind != LK_KIND_IMAGE)
+        return lk_fail(error, LK_ERROR_INPUT, "it is %s, not a still image",
+                       lk_reader_kind(reader)->noun);
     if (!decode_raster(reader, side, error))
         return false;
     const lk_layout *layout = &reader->raster.layout;
@@ -207,7 +226,7 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
         .opacity = reader->opacity,
         .width = size.width,
         .height = size.height,
-        .format = lk_format_name(reader->format),
+        .format = lk_format_info(reader->format)->name,
         .sequence = layout->sequence != 0,
         .warning = *layout->warning ? layout->warning : NULL,
     };
@@ -237,14 +256,37 @@ bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, 
     return true;
 }
 
-lk_labels *lk_reader_labels(const lk_reader *reader)
+bool lk_decode_image(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {
-    lk_labels *labels = lk_labels_new();
+    lk_picture picture;
+    if (!lk_reader_decode(reader, &picture, error))
+        return false;
+    facts->format = reader->format;
+    facts->width = picture.width;
+    facts->height = picture.height;
+    facts->sequence = picture.sequence;
+    facts->warning = g_strdup(picture.warning);
+    facts->preview = g_steal_pointer(&reader->image);
     lk_span file = {.bytes = reader->held ? reader->buffer : NULL,
                     .file = fileno(reader->file),
                     .size = (uint64_t)reader->stat.st_size};
-    lk_read_embedded(labels, reader->format, file);
-    return labels;
+    lk_read_embedded(facts->labels, reader->format, file);
+    lk_part whole = {.kind = LK_KIND_IMAGE, .seconds = NAN, .image = facts->preview};
+    return sink->take(sink->context, &whole, error);
+}
+
+static bool ignore(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const lk_part *part,
+                   G_GNUC_UNUSED lk_error *error)
+{
+    return true;
+}
+
+bool lk_reader_read(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
+{
+    *facts = (lk_facts){.format = reader->format, .labels = lk_labels_new()};
+    bool decoded = lk_reader_kind(reader)->decode(reader, sink ? sink : &(lk_sink){.take = ignore},
+                                                  facts, error);
+    return !reader->held && has_changed(reader) ? fail_as_changed(error) : decoded;
 }
 
 static int64_t modified(const char *path)
@@ -264,5 +306,5 @@ int64_t lk_reader_edition(void)
 
 bool lk_named_like_image(const char *path)
 {
-    return lk_format_named(path) != LK_FORMAT_NONE;
+    return lk_format_info(lk_format_named(path))->kind == LK_KIND_IMAGE;
 }

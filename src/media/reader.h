@@ -1,9 +1,9 @@
-/* From a path to a working image, in two steps, so that known content need not be decoded.
- * Messages give the reason alone: the caller knows the file's name. */
+/* From a path to its parts, or to a working image, in two steps, so that known content need not be
+ * decoded. Messages give the reason alone: the caller knows the file's name. */
 #pragma once
 
-#include "base/image.h"
-#include "text/labels.h"
+#include "media/helper.h"
+#include "media/kind.h"
 
 #include <sys/stat.h>
 
@@ -32,22 +32,45 @@ typedef struct {
 } lk_picture;
 
 /* One thread's buffers and helper process. Cheap to make: both come on first need. */
-typedef struct lk_reader lk_reader;
-
 lk_reader *lk_reader_new(void);
 void lk_reader_free(lk_reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_reader, lk_reader_free)
 
 /* Recognises the file by its first bytes, then reads and hashes it. Never blocks on a FIFO.
- * LK_ERROR_FOREIGN means it is no image and its name does not claim so; only its head was read. */
+ * LK_ERROR_FOREIGN means it is of no kind and its name does not claim so; only its head was read.
+ */
 bool lk_reader_load(lk_reader *reader, const char *path, lk_content *content, lk_error *error);
 
 /* The same for a clue's bytes, or else its path. */
 bool lk_reader_load_clue(lk_reader *reader, const lk_clue *clue, lk_content *content,
                          lk_error *error);
 
-/* Decodes the file loaded last. The picture is the reader's, and lasts until the next load.
- * LK_ERROR_INPUT and LK_ERROR_LIMIT are verdicts on the file; any other failure may pass. */
+/* The two halves of lk_reader_load, for a caller that may not want the kind. */
+bool lk_reader_open(lk_reader *reader, const char *path, lk_error *error);
+bool lk_reader_hash(lk_reader *reader, lk_content *content, lk_error *error);
+
+/* What the file opened last looks like. */
+const lk_kind_info *lk_reader_kind(const lk_reader *reader);
+
+/* Decodes the file loaded last, as its kind's lk_decode_fn does. `sink` may be NULL. The caller
+ * clears the facts, also after a failure. */
+bool lk_reader_read(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error);
+
+/* What an lk_decode_fn has to work with. All of it is the reader's. */
+typedef struct {
+    int file;
+    int64_t size;
+    const char *path; /* "" for bytes */
+    lk_helper *helper;
+} lk_opened;
+
+lk_opened lk_reader_opened(lk_reader *reader);
+
+lk_decode_fn lk_decode_image;
+
+/* Decodes the file loaded last, if it is a still image. The picture is the reader's, and lasts
+ * until the next load. LK_ERROR_INPUT and LK_ERROR_LIMIT are verdicts on the file; any other
+ * failure may pass. */
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);
 
 /* As lk_reader_decode, but to a longer side of at most `side`. */
@@ -55,9 +78,6 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
 
 /* The same for the part within `box`, as sharp as a working image of its own. Clips `box`. */
 bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, lk_error *error);
-
-/* The labels embedded in the file loaded last. */
-lk_labels *lk_reader_labels(const lk_reader *reader);
 
 /* Lets go of the file loaded last, and of its picture. */
 void lk_reader_forget(lk_reader *reader);

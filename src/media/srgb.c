@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     GBytes *profile;
-    lk_colours colours;
+    lk_colour_model colours;
     cmsHTRANSFORM transform; /* NULL if the profile is of no use or changes nothing */
 } entry;
 
@@ -51,7 +51,7 @@ static bool changes_nothing(cmsHTRANSFORM transform)
     return true;
 }
 
-static cmsHTRANSFORM make_transform(GBytes *profile, lk_colours colours)
+static cmsHTRANSFORM make_transform(GBytes *profile, lk_colour_model colours)
 {
     static const cmsUInt32Number types[] = {
         [LK_GREY] = TYPE_GRAY_8, [LK_RGB] = TYPE_RGB_8, [LK_CMYK] = TYPE_CMYK_8};
@@ -70,7 +70,7 @@ static cmsHTRANSFORM make_transform(GBytes *profile, lk_colours colours)
     return transform;
 }
 
-static cmsHTRANSFORM find_transform(lk_profiles *profiles, GBytes *profile, lk_colours colours)
+static cmsHTRANSFORM find_transform(lk_profiles *profiles, GBytes *profile, lk_colour_model colours)
 {
     for (entry *e = profiles->entries; e < profiles->entries + KEPT; e++)
         if (e->colours == colours && g_bytes_equal(e->profile, profile))
@@ -97,7 +97,7 @@ static void cmyk_to_rgb(const uint8_t *restrict inks, size_t count, uint8_t *res
 
 void lk_raster_to_srgb(lk_raster *raster, lk_profiles *profiles)
 {
-    lk_colours colours = raster->layout.colours;
+    lk_colour_model colours = raster->layout.colours;
     g_autoptr(GBytes) profile = g_steal_pointer(&raster->profile);
     cmsHTRANSFORM transform = profile ? find_transform(profiles, profile, colours) : NULL;
     if (!transform && colours == LK_RGB)

@@ -2,7 +2,6 @@
 #include "base/choice.h"
 #include "feature/method.h"
 #include "model/model.h"
-#include "search/filters.h"
 #include "search/reranker.h"
 #include "search/route.h"
 

@@ -79,7 +79,7 @@ static lk_corpus *start(lk_view *view, const lk_stored_method *method)
 
 lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
 {
-    static const lk_column_spec keys = {"keys", 1, sizeof(lk_key), .derive = derive_key};
+    static const lk_column_spec keys = {"keys", 2, sizeof(lk_key), .derive = derive_key};
     lk_corpus *corpus = start(view, method);
     gsize size;
     corpus->keys = g_bytes_get_data(column_bytes(corpus, &keys), &size);
@@ -130,6 +130,25 @@ const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count)
     const GArray *rows = lk_corpus_keep(corpus, &map, NULL);
     *count = rows->len;
     return (const void *)rows->data;
+}
+
+bool lk_corpus_has_parts(const lk_corpus *corpus)
+{
+    for (size_t row = 1; row < corpus->count; row++)
+        if (corpus->keys[row].item == corpus->keys[row - 1].item)
+            return true;
+    return false;
+}
+
+uint32_t lk_corpus_row_at(const lk_corpus *corpus, uint32_t first, lk_key key)
+{
+    size_t low = first, high = first == LK_NO_ROW || isnan(key.seconds) ? 0 : corpus->count;
+    while (low + 1 < high) {
+        size_t middle = (low + high) / 2;
+        lk_key there = corpus->keys[middle];
+        *(there.item == key.item && there.seconds <= key.seconds ? &low : &high) = middle;
+    }
+    return (uint32_t)low;
 }
 
 static void rescale_all(lk_corpus *corpus, const lk_descriptor *table)

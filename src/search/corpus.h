@@ -40,8 +40,15 @@ const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec);
 /* The column of each row's code. */
 const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding);
 
-/* The row of each item id below `*count`, or LK_NO_ROW. */
+/* The first row of each item id below `*count`, or LK_NO_ROW. */
 const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);
+
+/* Whether some item has several rows. It looks at them all. */
+bool lk_corpus_has_parts(const lk_corpus *corpus);
+
+/* The row that describes the same moment as a key of any corpus: of its item's rows, the last that
+ * starts by then, or else the first. `first` is that first row, or LK_NO_ROW. */
+uint32_t lk_corpus_row_at(const lk_corpus *corpus, uint32_t first, lk_key key);
 
 /* Every descriptor, in memory and aligned: in `form`, or as stored if that is NULL. Vectors lie end
  * to end. NULL after a failure. */

@@ -1,5 +1,6 @@
 /* lk_get_details and lk_get_categories: what is known in words of one item, and of all. */
 #include "base/arena.h"
+#include "media/kind.h"
 #include "store/dossier.h"
 #include "store/index.h"
 #include "store/names.h"
@@ -45,7 +46,7 @@ lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error)
     g_autoptr(lk_cursor) row =
         lk_select(db,
                   "SELECT format, width, height, (SELECT max(size) FROM file WHERE item = ?1"
-                  " AND state <= 2) FROM item WHERE id = ?1",
+                  " AND state <= 2), kind, ifnull(duration, 0) FROM item WHERE id = ?1",
                   lk_int(item));
     if (!lk_next(row)) {
         lk_fail_no_item(db, item, error);
@@ -53,6 +54,9 @@ lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error)
     }
     lk_details *details = lk_arena_new(sizeof *details);
     details->format = lk_arena_copy(details, lk_text_at(row, 0));
+    details->kind = lk_kind_of((int)lk_int_at(row, 4))->choice.name;
+    details->mime = lk_format_info(lk_format_called(details->format))->mime;
+    details->duration = lk_real_at(row, 5);
     details->width = (int)lk_int_at(row, 1);
     details->height = (int)lk_int_at(row, 2);
     details->bytes = (uint64_t)lk_int_at(row, 3);

@@ -1,8 +1,7 @@
 #include "search/example.h"
 
 #include "base/path.h"
-#include "media/crop.h"
-#include "media/preview.h"
+#include "search/portrayal.h"
 #include "store/files.h"
 #include "store/index.h"
 #include "store/items.h"
@@ -11,6 +10,7 @@
 #include "store/rows.h"
 #include "vectors/reader.h"
 
+#include <math.h>
 #include <unistd.h>
 
 lk_bench lk_bench_borrow(const lk_index *index)
@@ -49,117 +49,18 @@ static bool identify(lk_view *view, lk_reader *reader, const lk_clue *clue,
     return true;
 }
 
-static void add_copy(lk_example_file *example, lk_corpus *corpus, lk_descriptor descriptor)
-{
-    void *copy = g_memdup2(descriptor.data, descriptor.size);
-    lk_corpus_rescale(corpus, copy);
-    descriptor.data = copy;
-    g_array_append_val(example->descriptors, descriptor);
-}
-
-static bool add_stored(lk_corpus *corpus, lk_example_file *example)
-{
-    lk_view *view = corpus->view;
-    const lk_stored_method *method = corpus->method;
-    LK_HOLD(view);
-    lk_stored_descriptor stored;
-    g_autoptr(lk_cursor) row = lk_descriptors_of(view->db, method, example->item);
-    if (!lk_descriptor_next(view->db, method, row, &stored))
-        return false;
-    add_copy(example, corpus, stored.descriptor);
-    return true;
-}
-
-/* A file that is away has only its preview to be cut from. */
-static bool cut_from_preview(lk_view *view, lk_example_file *example, lk_error *error)
-{
-    LK_HOLD(view);
-    g_autoptr(GBytes) jpeg = lk_item_preview(view->db, example->item, &example->size);
-    if (!jpeg)
-        return lk_fail(error, LK_ERROR_USAGE, "only a picture can have a box");
-    g_autoptr(lk_image) whole =
-        lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg), LK_WORKING_SIDE,
-                          LK_WORKING_SIDE, error);
-    if (whole && lk_box_clip(&example->frame, example->size, error))
-        example->image = lk_crop(whole, example->size, example->frame, LK_WORKING_SIDE);
-    return example->image;
-}
-
-static bool decode(lk_view *view, lk_bench *bench, const lk_box *box, lk_example_file *example,
-                   lk_error *error)
-{
-    lk_picture picture;
-    if (box)
-        example->frame = *box;
-    if (!example->inode)
-        return cut_from_preview(view, example, error);
-    if (box ? !lk_reader_decode_part(bench->reader, &example->frame, &picture, error)
-            : !lk_reader_decode(bench->reader, &picture, error))
-        return false;
-    example->image = lk_image_copy(picture.image);
-    example->size = (lk_size){picture.width, picture.height};
-    if (!box)
-        example->frame = (lk_box){0, 0, picture.width, picture.height};
-    return true;
-}
-
-static bool add_embedding(lk_corpus *corpus, lk_example_file *example, lk_error *error)
-{
-    lk_model *model = lk_view_model(corpus->view, corpus->method, true, error);
-    g_autofree float *embedding = g_malloc(corpus->method->size);
-    if (!model || !lk_model_embed_image(model, example->image, embedding, error))
-        return false;
-    add_copy(example, corpus, (lk_descriptor){embedding, corpus->method->size});
-    return true;
-}
-
-static bool add_made(lk_bench *bench, lk_corpus *corpus, const lk_box *box,
-                     lk_example_file *example, lk_error *error)
-{
-    const lk_stored_method *stored = corpus->method;
-    const lk_method *method = lk_method_find(stored->name, NULL);
-    if (!method || stored->kind == LK_KIND_ROW || !bench || !(example->inode || box))
-        return lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of %s",
-                       stored->name, box ? "a part of it" : "it");
-    if (!example->image) {
-        if (!decode(corpus->view, bench, box, example, error))
-            return false;
-        lk_canvas_set(bench->canvas, example->image);
-    }
-    if (method->learned)
-        return add_embedding(corpus, example, error);
-    add_copy(example, corpus, lk_describe(bench->canvas, method));
-    return true;
-}
-
-static void clear_descriptor(void *descriptor)
-{
-    g_free((void *)((lk_descriptor *)descriptor)->data);
-}
-
 static lk_example_file start(char *name, int64_t item)
 {
-    GArray *descriptors = g_array_new(FALSE, FALSE, sizeof(lk_descriptor));
-    g_array_set_clear_func(descriptors, clear_descriptor);
-    return (lk_example_file){.name = name, .item = item, .descriptors = descriptors};
-}
-
-/* `bench` has loaded the example's file, if it has one. */
-static bool describe(const lk_plan *plan, lk_bench *bench, const lk_box *box,
-                     lk_example_file *example, lk_error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < plan->count; i++)
-        ok = (!box && add_stored(plan->terms[i].corpus, example)) ||
-             add_made(bench, plan->terms[i].corpus, box, example, error);
-    return ok;
+    GPtrArray *descriptors = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    return (lk_example_file){
+        .name = name, .item = item, .seconds = NAN, .descriptors = descriptors};
 }
 
 bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
                        lk_example_file *example, lk_error *error)
 {
     *example = start(g_strdup(name), item);
-    return describe(plan, NULL, NULL, example, error) ||
+    return lk_portray(plan, NULL, NULL, example, error) ||
            lk_fail_within(error, "cannot search by %s", name);
 }
 
@@ -185,7 +86,7 @@ static bool read_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                       lk_example_file *example, lk_error *error)
 {
     return (open_file(plan, bench, clue, example, error) &&
-            describe(plan, bench, clue->box, example, error)) ||
+            lk_portray(plan, bench, clue->box, example, error)) ||
            lk_fail_within(error, "cannot search by %s", clue->text ? clue->text : "the picture");
 }
 
@@ -204,7 +105,7 @@ static bool read_item(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
     lk_content content;
     if (clue->box && lk_original_load(db, clue->item, bench->reader, &content, NULL))
         example->inode = (int64_t)content.stat.st_ino;
-    return describe(plan, bench, clue->box, example, error) ||
+    return lk_portray(plan, bench, clue->box, example, error) ||
            lk_fail_within(error, "cannot search by %s", example->name);
 }
 
@@ -242,8 +143,9 @@ static bool read_vector(const lk_plan *plan, const lk_clue *clue, lk_example_fil
     if (!lk_check_values(clue->vector, clue->dimensions, error))
         return false;
     *example = start(g_strdup(""), 0);
-    add_copy(example, term->corpus, (lk_descriptor){clue->vector, method->size});
-    const float *values = g_array_index(example->descriptors, lk_descriptor, 0).data;
+    lk_portray_as(plan, (lk_descriptor){clue->vector, method->size}, example);
+    const float *values =
+        g_array_index((GArray *)*example->descriptors->pdata, lk_descriptor, 0).data;
     for (size_t i = 0; term->metric->needs & LK_NONNEGATIVE && i < clue->dimensions; i++)
         if (values[i] < 0)
             return lk_fail(error, LK_ERROR_INPUT, "value %zu is negative, which %s cannot measure",
@@ -280,7 +182,7 @@ bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
 void lk_example_clear(lk_example_file *example)
 {
     g_clear_pointer(&example->name, g_free);
-    g_clear_pointer(&example->descriptors, g_array_unref);
+    g_clear_pointer(&example->descriptors, g_ptr_array_unref);
     g_clear_pointer(&example->image, lk_image_free);
 }
 

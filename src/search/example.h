@@ -19,15 +19,17 @@ void lk_bench_clear(lk_bench *bench);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_bench, lk_bench_clear)
 
 typedef struct {
-    char *name;            /* absolute, for a file; empty for a vector or bytes */
-    int64_t item;          /* that has its content, or 0 */
-    int64_t device, inode; /* 0 if the file is away */
-    bool whole;            /* it is the item under all its names, and not one file */
-    bool wanted;           /* it asks for what is like it, not unlike */
-    GArray *descriptors;   /* an lk_descriptor for each term of the plan */
-    lk_image *image;       /* its working image, or that of its box; NULL if there was no need */
-    lk_box frame;          /* the part of the file that `image` shows */
-    lk_size size;          /* of the whole file, if there is an `image` */
+    char *name;             /* absolute, for a file; empty for a vector or bytes */
+    int64_t item;           /* that has its content, or 0 */
+    int64_t device, inode;  /* 0 if the file is away */
+    bool whole;             /* it is the item under all its names, and not one file */
+    bool wanted;            /* it asks for what is like it, not unlike */
+    int medium;             /* as in lk_kind_info; 0 unless a method has had to know it */
+    float seconds;          /* of its first part, if the descriptors are the catalogue's; or NaN */
+    GPtrArray *descriptors; /* for each term of the plan, a GArray of some parts' lk_descriptors */
+    lk_image *image; /* its first working image, or that of its box; NULL if there was no need */
+    lk_box frame;    /* the part of the file that `image` shows */
+    lk_size size;    /* of the whole file, if there is an `image` */
 } lk_example_file;
 
 /* Takes descriptors from the catalogue if it has the content, and otherwise makes them as indexing

@@ -5,24 +5,9 @@
 #include "text/clock.h"
 #include "text/unicode.h"
 
-typedef struct {
-    lk_choice choice;
-    lk_kind kind;
-} named_kind;
-
-static const named_kind kinds[] = {
-    {{"image", "photos and other still pictures"}, LK_KIND_IMAGE},
-    {{"row", "imported vectors that have no file"}, LK_KIND_ROW},
-};
-
-const lk_choice *lk_kind_at(size_t n)
-{
-    return n < G_N_ELEMENTS(kinds) ? &kinds[n].choice : NULL;
-}
-
 static bool parse_kind(const char *name, int *kind, lk_error *error)
 {
-    const named_kind *found = name ? lk_choose(lk_kind_at, "kind", name, error) : NULL;
+    const lk_kind_info *found = name ? lk_choose(lk_kind_at, "kind", name, error) : NULL;
     *kind = found ? (int)found->kind : 0;
     return found || !name;
 }

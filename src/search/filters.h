@@ -7,5 +7,3 @@
 bool lk_filter_parse(const lk_search_options *options, lk_filter *filter, lk_error *error);
 
 bool lk_options_filter(const lk_search_options *options);
-
-const lk_choice *lk_kind_at(size_t n);

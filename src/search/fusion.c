@@ -38,11 +38,12 @@ static void *draw_sample(lk_corpus *corpus, const void *unused)
     (void)unused;
     size_t items;
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
+    int medium = corpus->method->kind;
+    unsigned kinds = medium == LK_KIND_ROW ? UINT_MAX : lk_kinds_in(medium); /* vectors suit any */
     GArray *sample = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(lk_cursor) row = lk_select(
-        corpus->view->db,
-        "SELECT id FROM item WHERE ? IN (kind, ?) AND names > 0 ORDER BY hash, id",
-        lk_int(corpus->method->kind), lk_int(LK_KIND_ROW)); /* imported vectors suit any kind */
+        corpus->view->db, "SELECT id FROM item WHERE ? >> kind & 1 AND names > 0 ORDER BY hash, id",
+        lk_int(kinds));
     while (sample->len < SAMPLE && lk_next(row))
         if ((size_t)lk_int_at(row, 0) < items && rows[lk_int_at(row, 0)] != LK_NO_ROW)
             g_array_append_val(sample, rows[lk_int_at(row, 0)]);
@@ -83,8 +84,11 @@ static float score_of(const part *p, const lk_corpus *base, size_t row)
 
 static uint32_t own_row(const part *p, const lk_corpus *base, size_t row)
 {
-    size_t item = (size_t)base->keys[row].item;
-    return p->term->corpus == base ? (uint32_t)row : item < p->items ? p->rows[item] : LK_NO_ROW;
+    if (p->term->corpus == base)
+        return (uint32_t)row;
+    lk_key key = base->keys[row];
+    return (size_t)key.item < p->items ? lk_corpus_row_at(p->term->corpus, p->rows[key.item], key)
+                                       : LK_NO_ROW;
 }
 
 static float add_share(float sum, const part *p, float distance)

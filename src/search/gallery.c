@@ -11,7 +11,7 @@ enum {
 struct lk_gallery {
     lk_view *view; /* whose lock guards the two below */
     GHashTable *kept;
-    GQueue arrivals;    /* their items, the oldest first */
+    GQueue arrivals;    /* their names, the oldest first */
     GAsyncQueue *desks; /* that no thread is using */
 };
 
@@ -53,37 +53,46 @@ static lk_landmarks *derive(lk_gallery *gallery, GBytes *preview, lk_box frame)
     return landmarks;
 }
 
-static lk_landmarks *recall(lk_gallery *gallery, int64_t item)
+/* A preview's key in the table. */
+static void *name_of(int64_t item, float seconds)
+{
+    uint32_t bits;
+    memcpy(&bits, &seconds, sizeof bits);
+    return GSIZE_TO_POINTER((uint64_t)item << 32 | bits);
+}
+
+static lk_landmarks *recall(lk_gallery *gallery, void *name)
 {
     LK_HOLD(gallery->view);
-    lk_landmarks *landmarks = g_hash_table_lookup(gallery->kept, GSIZE_TO_POINTER(item));
+    lk_landmarks *landmarks = g_hash_table_lookup(gallery->kept, name);
     return landmarks ? lk_landmarks_ref(landmarks) : NULL;
 }
 
-static void keep(lk_gallery *gallery, int64_t item, lk_landmarks *landmarks)
+static void keep(lk_gallery *gallery, void *name, lk_landmarks *landmarks)
 {
     LK_HOLD(gallery->view);
-    if (g_hash_table_insert(gallery->kept, GSIZE_TO_POINTER(item), lk_landmarks_ref(landmarks)))
-        g_queue_push_tail(&gallery->arrivals, GSIZE_TO_POINTER(item));
+    if (g_hash_table_insert(gallery->kept, name, lk_landmarks_ref(landmarks)))
+        g_queue_push_tail(&gallery->arrivals, name);
     if (gallery->arrivals.length > KEPT)
         g_hash_table_remove(gallery->kept, g_queue_pop_head(&gallery->arrivals));
 }
 
-static GBytes *fetch(lk_view *view, int64_t item, lk_size *size)
+static GBytes *fetch(lk_view *view, int64_t item, float seconds, lk_size *size)
 {
     LK_HOLD(view);
-    return lk_item_preview(view->db, item, size);
+    bool picture = lk_kind_of(lk_item_kind(view->db, item))->medium == LK_KIND_IMAGE;
+    return picture ? lk_item_preview(view->db, item, seconds, size) : NULL;
 }
 
-lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item)
+lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item, float seconds)
 {
-    lk_landmarks *landmarks = recall(gallery, item);
+    lk_landmarks *landmarks = recall(gallery, name_of(item, seconds));
     if (landmarks)
         return landmarks;
     lk_size size = {0};
-    g_autoptr(GBytes) preview = fetch(gallery->view, item, &size);
+    g_autoptr(GBytes) preview = fetch(gallery->view, item, seconds, &size);
     landmarks = derive(gallery, preview, (lk_box){0, 0, size.width, size.height});
-    keep(gallery, item, landmarks);
+    keep(gallery, name_of(item, seconds), landmarks);
     return landmarks;
 }
 
@@ -98,7 +107,7 @@ lk_landmarks *lk_gallery_example(lk_gallery *gallery, const lk_example_file *exa
 {
     g_autoptr(lk_landmarks) landmarks =
         example->image ? lk_gallery_guest(gallery, example->image, example->frame)
-                       : lk_gallery_item(gallery, example->item);
+                       : lk_gallery_item(gallery, example->item, example->seconds);
     if (landmarks->frame.width)
         return g_steal_pointer(&landmarks);
     if (lk_view_ok(gallery->view, error))

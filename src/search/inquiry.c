@@ -56,7 +56,8 @@ void lk_inquiry_add_example(lk_inquiry *inquiry, lk_example_file *example, float
         total += plan->terms[i].weight;
     for (size_t i = 0; i < plan->count; i++) {
         lk_term term = plan->terms[i];
-        term.query = g_array_index(example->descriptors, lk_descriptor, i);
+        const GArray *parts = example->descriptors->pdata[i];
+        g_ptr_array_add(inquiry->blocks, lk_term_ask(&term, (const void *)parts->data, parts->len));
         term.weight *= weight / total;
         lk_inquiry_add_term(inquiry, term, plan->method, plan->metric);
     }
@@ -108,7 +109,7 @@ static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
         for (guint i = 0; i < inquiry->terms->len; i++)
             matches |= terms[i].weight > 0 && lk_term_score(&terms[i], item) > 0;
         if (matches && !(optional && is_in(optional, item)))
-            g_array_append_val(keys, ((lk_key){item, item}));
+            g_array_append_val(keys, ((lk_key){item, (int32_t)item, NAN}));
     }
     if (optional && !keys->len) {
         g_array_unref(keys);
@@ -126,7 +127,7 @@ static bool find_best(const lk_inquiry *inquiry, lk_ranking *ranking, lk_error *
     if (inquiry->terms->len == 1 && terms->corpus && terms->weight > 0) {
         if (plan->route->suits && !plan->route->suits(terms, error))
             return false;
-        plan->route->run(terms, &plan->options, ranking);
+        (terms->surcharges ? &lk_route_scan : plan->route)->run(terms, &plan->options, ranking);
         return true;
     }
     if (!lk_plan_may_fuse(plan, error))

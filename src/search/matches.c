@@ -41,7 +41,7 @@ static lk_matches *find_in(const lk_plan *plan, lk_bench *bench, const lk_clue *
     if (!lk_example_read(plan, bench, clue, &example, error))
         return NULL;
     g_autoptr(lk_landmarks) from = lk_gallery_example(plan->gallery, &example, error);
-    g_autoptr(lk_landmarks) to = lk_gallery_item(plan->gallery, item);
+    g_autoptr(lk_landmarks) to = lk_gallery_item(plan->gallery, item, NAN);
     if (!from || !lk_view_ok(plan->view, error))
         return NULL;
     if (!to->frame.width) {

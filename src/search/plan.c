@@ -40,20 +40,6 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
            (!options->metric || lk_choose(lk_metric_at, "metric", options->metric, error));
 }
 
-static const lk_stored_method *default_method(const lk_view *view, lk_error *error)
-{
-    const lk_method *m;
-    for (int learned = 1; learned >= 0; learned--)
-        for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
-            const lk_stored_method *stored = lk_methods_named(view->methods, m->choice.name);
-            if (stored && stored->kind != LK_KIND_ROW && m->learned == learned)
-                return stored;
-        }
-    if (!view->methods->len)
-        lk_set_error(error, LK_ERROR_NOT_FOUND, "the index is empty; run 'likeness index FOLDER'");
-    return view->methods->len ? view->methods->pdata[0] : NULL;
-}
-
 static bool has_imported(const lk_view *view)
 {
     bool found = false;
@@ -89,6 +75,31 @@ static const lk_stored_method *find_method(const lk_view *view, const char *name
         (!lk_method_find(name, NULL) || !lk_db_directory(view->db)))
         return lk_methods_find(view->methods, name, error);
     return lk_method_stored(view->methods, name, error);
+}
+
+/* The first that the index has for `medium`, or for any if that is 0. One that describes something
+ * comes before one that does not, and then a learned one before others. */
+static const lk_stored_method *default_method(const lk_view *view, int medium, lk_error *error)
+{
+    const lk_method *m, *first = NULL;
+    const lk_stored_method *best = NULL;
+    int best_merit = -1;
+    for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
+        const lk_stored_method *stored = lk_methods_named(view->methods, m->choice.name);
+        if (medium && (int)m->kind != medium)
+            continue;
+        first = first ? first : m;
+        if (!stored || stored->kind == LK_KIND_ROW || 2 + m->learned <= best_merit)
+            continue;
+        int merit = 2 * !lk_method_is_empty(view->db, stored) + m->learned;
+        best = merit > best_merit ? stored : best;
+        best_merit = MAX(merit, best_merit);
+    }
+    if (best || (medium && first))
+        return best ? best : lk_method_stored(view->methods, first->choice.name, error);
+    if (!view->methods->len)
+        lk_set_error(error, LK_ERROR_NOT_FOUND, "the index is empty; run 'likeness index FOLDER'");
+    return view->methods->len ? view->methods->pdata[0] : NULL;
 }
 
 /* Reads "name" or "weight*name". */
@@ -146,10 +157,10 @@ static bool add_term(lk_plan *plan, char *text, lk_error *error)
     return true;
 }
 
-static bool add_terms(lk_plan *plan, lk_error *error)
+static bool add_terms(lk_plan *plan, int medium, lk_error *error)
 {
     const char *methods = plan->options.method;
-    const lk_stored_method *usual = methods ? NULL : default_method(plan->view, error);
+    const lk_stored_method *usual = methods ? NULL : default_method(plan->view, medium, error);
     if (!methods && !usual)
         return false;
     g_auto(GStrv) texts = g_strsplit(usual ? usual->name : *methods ? methods : " ", "+", -1);
@@ -189,7 +200,8 @@ static bool check_route(const lk_plan *plan, lk_error *error)
     return !plan->route->suits || plan->route->suits(plan->terms, error);
 }
 
-lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error)
+static lk_plan *plan_new(lk_view *view, const lk_search_options *options, int medium,
+                         lk_error *error)
 {
     if (!lk_view_ok(view, error) || !lk_plan_check(options, error))
         return NULL;
@@ -199,6 +211,7 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
                       .route = find_route(options->route, NULL),
                       .reranker = find_reranker(options->rerank, NULL),
                       .gallery = lk_gallery_new(view),
+                      .siblings = g_ptr_array_new_with_free_func((GDestroyNotify)lk_plan_free),
                       .others = g_ptr_array_new_with_free_func((GDestroyNotify)lk_corpus_free)};
     if (options->normalize)
         plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
@@ -208,8 +221,26 @@ lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *
         plan->options.limit = LK_DEFAULT_LIMIT;
     if (!plan->options.shortlist || !plan->reranker->run)
         plan->options.shortlist = plan->reranker->shortlist;
-    bool ready = add_terms(plan, error) && check_route(plan, error) && lk_view_ok(view, error);
+    bool ready =
+        add_terms(plan, medium, error) && check_route(plan, error) && lk_view_ok(view, error);
     return ready ? g_steal_pointer(&plan) : NULL;
+}
+
+lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error)
+{
+    return plan_new(view, options, 0, error);
+}
+
+const lk_plan *lk_plan_for_medium(const lk_plan *plan, int medium, lk_error *error)
+{
+    LK_HOLD(plan->view);
+    for (guint i = 0; i < plan->siblings->len; i++)
+        if (((lk_plan *)plan->siblings->pdata[i])->terms->corpus->method->kind == medium)
+            return plan->siblings->pdata[i];
+    lk_plan *sibling = plan_new(plan->view, &plan->options, medium, error);
+    if (sibling)
+        g_ptr_array_add(plan->siblings, sibling);
+    return sibling;
 }
 
 void lk_plan_free(lk_plan *plan)
@@ -219,6 +250,7 @@ void lk_plan_free(lk_plan *plan)
     for (size_t i = 0; i < plan->count; i++)
         lk_corpus_free(plan->terms[i].corpus);
     g_ptr_array_unref(plan->others);
+    g_ptr_array_unref(plan->siblings);
     lk_gallery_free(plan->gallery);
     g_free(plan->terms);
     g_free(plan->method);

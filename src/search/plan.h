@@ -19,6 +19,7 @@ typedef struct {
     lk_term *terms; /* one for each method that examples are compared by, without their queries */
     size_t count;
     GPtrArray *others;     /* the corpora that lk_plan_corpus has opened */
+    GPtrArray *siblings;   /* the plans that lk_plan_for_medium has made */
     char *method, *metric; /* as results name them */
 } lk_plan;
 
@@ -33,6 +34,9 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error);
 lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error);
 void lk_plan_free(lk_plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_plan, lk_plan_free)
+
+/* The same plan, but with the default method for another medium. It lasts as long as `plan`. */
+const lk_plan *lk_plan_for_medium(const lk_plan *plan, int medium, lk_error *error);
 
 /* The corpus of a method that a clue or a re-ranker needs. It lasts as long as the plan. */
 lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *error);

@@ -62,6 +62,13 @@ static int64_t item_with(lk_view *view, const lk_content *content)
     return lk_item_find(view->db, content->hash.bytes);
 }
 
+/* A file that is not indexed is ranked only if it is an image. */
+static const char *kind_of(lk_view *view, int64_t item)
+{
+    LK_HOLD(view);
+    return lk_kind_of(item ? lk_item_kind(view->db, item) : LK_KIND_IMAGE)->choice.name;
+}
+
 static lk_landmarks *landmarks_of(const ranker *r, lk_reader *reader, lk_hit *hit, lk_error *error)
 {
     if (!recognise(r->view, hit)) {
@@ -70,8 +77,9 @@ static lk_landmarks *landmarks_of(const ranker *r, lk_reader *reader, lk_hit *hi
             return NULL;
         hit->item = item_with(r->view, &content);
     }
+    hit->kind = kind_of(r->view, hit->item);
     if (hit->item)
-        return lk_gallery_item(r->gallery, hit->item);
+        return lk_gallery_item(r->gallery, hit->item, NAN);
     lk_picture picture;
     if (!lk_reader_decode(reader, &picture, error))
         return NULL;
@@ -143,6 +151,7 @@ static bool order_members(ranker *r, const double *alpha, lk_rank_report *report
     for (size_t n = 0; n < count; n++) {
         lk_hit hit = members[n].hit;
         hit.score = ranks[n];
+        hit.seconds = NAN;
         g_array_append_val(hits, hit);
     }
     g_array_sort(hits, by_falling_score);

@@ -21,12 +21,35 @@ void lk_ranking_clear(lk_ranking *ranking)
     g_clear_pointer(&ranking->picks, g_array_unref);
 }
 
+/* Of sorted picks, keeps each item's best, and of equals its earliest. Returns how many stay. */
+static size_t collapse(const lk_key *keys, lk_pick *picks, size_t count)
+{
+    g_autoptr(GHashTable) firsts = NULL; /* the pick of each timed item */
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        lk_key key = keys[picks[i].row];
+        if (!isnan(key.seconds)) {
+            firsts = firsts ? firsts : g_hash_table_new(NULL, NULL);
+            lk_pick *first = g_hash_table_lookup(firsts, GINT_TO_POINTER(key.item));
+            if (first && first->value == picks[i].value)
+                first->row = MIN(first->row, picks[i].row);
+            if (first)
+                continue;
+            g_hash_table_insert(firsts, GINT_TO_POINTER(key.item), &picks[kept]);
+        }
+        picks[kept++] = picks[i];
+    }
+    return kept;
+}
+
 void lk_ranking_settle(lk_ranking *ranking)
 {
     lk_pick *picks = (void *)ranking->picks->data;
     size_t count = ranking->picks->len;
-    if (count > ranking->settled)
+    if (count > ranking->settled) {
         lk_sort_picks(picks, count);
+        count = collapse(ranking->corpus->keys, picks, count);
+    }
     if (count >= ranking->limit) {
         ranking->ceiling = picks[ranking->limit - 1].value;
         while (picks[count - 1].value > ranking->ceiling)

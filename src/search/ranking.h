@@ -1,5 +1,5 @@
 /* The best rows of a corpus so far. Rows that tie with the last are all kept, for names to decide
- * between. */
+ * between. Of the rows of one item, only the best is kept. */
 #pragma once
 
 #include "base/select.h"
@@ -50,10 +50,10 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
 /* Sorts the picks, drops those past the limit, and lowers the ceiling. */
 void lk_ranking_settle(lk_ranking *ranking);
 
-/* The item of a pick, by its place. */
-static inline int64_t lk_ranking_item(const lk_ranking *ranking, size_t place)
+/* The key of a pick, by its place. */
+static inline lk_key lk_ranking_key(const lk_ranking *ranking, size_t place)
 {
-    return ranking->corpus->keys[g_array_index(ranking->picks, lk_pick, place).row].item;
+    return ranking->corpus->keys[g_array_index(ranking->picks, lk_pick, place).row];
 }
 
 /* Gives the first `count` picks of a settled ranking these scores, higher being better, and sorts

@@ -6,6 +6,8 @@
 #include "store/items.h"
 #include "store/originals.h"
 
+#include <math.h>
+
 enum {
     LARGEST_SIDE = 4096,
     QUALITY = 90,
@@ -34,7 +36,8 @@ static lk_jpeg *from_preview(lk_index *index, int64_t item, lk_render_options op
 {
     g_autoptr(lk_db) db = lk_index_follow(index, error);
     lk_size size;
-    g_autoptr(GBytes) stored = db ? lk_item_preview(db, item, &size) : NULL;
+    g_autoptr(GBytes) stored =
+        db ? lk_item_preview(db, item, options.seconds ? *options.seconds : NAN, &size) : NULL;
     if (!stored) {
         if (db)
             lk_fail_no_item(db, item, error);
@@ -57,6 +60,26 @@ static bool load(lk_index *index, const lk_clue *clue, lk_reader *reader, lk_err
     return db && lk_original_load(db, clue->item, reader, &content, error);
 }
 
+static bool is_still(lk_index *index, int64_t item)
+{
+    g_autoptr(lk_db) db = lk_index_follow(index, NULL);
+    return db && lk_item_kind(db, item) == LK_KIND_IMAGE;
+}
+
+static lk_jpeg *from_file(lk_reader *reader, lk_render_options options, lk_error *error)
+{
+    lk_picture still;
+    if (lk_reader_kind(reader)->kind == LK_KIND_IMAGE)
+        return lk_reader_decode_within(reader, options.side, &still, error)
+                   ? encode(still.image, (lk_size){still.width, still.height}, options.regions,
+                            error)
+                   : NULL;
+    g_auto(lk_facts) facts = {0};
+    return lk_reader_read(reader, NULL, &facts, error)
+               ? encode(facts.preview, (lk_size){facts.width, facts.height}, options.regions, error)
+               : NULL;
+}
+
 lk_jpeg *lk_render(lk_index *index, const lk_clue *picture, const lk_render_options *options,
                    lk_error *error)
 {
@@ -67,17 +90,12 @@ lk_jpeg *lk_render(lk_index *index, const lk_clue *picture, const lk_render_opti
         lk_set_error(error, LK_ERROR_USAGE, "a side has from 1 to %d pixels", LARGEST_SIDE);
         return NULL;
     }
-    if (picture->item && given.side <= LK_WORKING_SIDE)
+    if (picture->item && (given.side <= LK_WORKING_SIDE || !is_still(index, picture->item)))
         return from_preview(index, picture->item, given, error);
 
     lk_reader *reader = lk_index_take_reader(index);
-    lk_picture decoded;
-    lk_jpeg *jpeg = NULL;
-    if (load(index, picture, reader, error) &&
-        lk_reader_decode_within(reader, given.side, &decoded, error))
-        jpeg =
-            encode(decoded.image, (lk_size){decoded.width, decoded.height}, given.regions, error);
-    else
+    lk_jpeg *jpeg = load(index, picture, reader, error) ? from_file(reader, given, error) : NULL;
+    if (!jpeg)
         lk_prefix_error(error, "cannot read the picture");
     lk_index_give_reader(index, reader);
     return jpeg;

@@ -33,7 +33,9 @@ static layer gather(const lk_term *term, const lk_key *keys, size_t count)
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
     layer l = {term, g_malloc_n(count, room), g_new0(lk_descriptor, count), room, true};
     for (size_t n = 0; n < count; n++) {
-        uint32_t row = (size_t)keys[n].item < items ? rows[keys[n].item] : LK_NO_ROW;
+        uint32_t row = (size_t)keys[n].item < items
+                           ? lk_corpus_row_at(corpus, rows[keys[n].item], keys[n])
+                           : LK_NO_ROW;
         char *place = l.bytes + n * room;
         size_t size = row == LK_NO_ROW ? 0 : lk_corpus_fetch(corpus, form, row, place);
         if (size) {
@@ -116,7 +118,7 @@ static bool run(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
 
     lk_corpus *corpus = plan->terms->corpus;
     bool whole = ranking->corpus == corpus && corpus->count <= plan->options.shortlist &&
-                 !plan->view->hidden;
+                 !plan->view->hidden && !lk_corpus_has_parts(corpus);
     g_autofree lk_key *keys = g_new(lk_key, count);
     g_autofree float *values = g_new0(float, whole ? corpus->count : count);
     for (size_t n = 0; n < count; n++) {

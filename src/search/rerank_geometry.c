@@ -20,8 +20,9 @@ typedef struct {
 static bool verify(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
 {
     verification *v = context;
+    lk_key key = lk_ranking_key(v->ranking, place);
     g_autoptr(lk_landmarks) result =
-        lk_gallery_item(v->inquiry->plan->gallery, lk_ranking_item(v->ranking, place));
+        lk_gallery_item(v->inquiry->plan->gallery, key.item, key.seconds);
     for (guint n = 0; n < v->examples->len; n++) {
         const lk_landmarks *example = v->examples->pdata[n];
         lk_overlap overlap = lk_landmarks_match(example, result, NULL);
@@ -49,7 +50,7 @@ static lk_explainer explainer_of(const verification *v, size_t count)
 {
     GHashTable *by_item = g_hash_table_new(NULL, NULL);
     for (size_t place = 0; place < count; place++)
-        g_hash_table_insert(by_item, GSIZE_TO_POINTER(lk_ranking_item(v->ranking, place)),
+        g_hash_table_insert(by_item, GSIZE_TO_POINTER(lk_ranking_key(v->ranking, place).item),
                             &v->sightings[place]);
     return (lk_explainer){explain, by_item, (GDestroyNotify)g_hash_table_unref};
 }

@@ -17,8 +17,8 @@ typedef struct {
 static bool fetch(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
 {
     shortlist *list = context;
-    list->pictures->pdata[place] =
-        lk_gallery_item(list->gallery, lk_ranking_item(list->ranking, place));
+    lk_key key = lk_ranking_key(list->ranking, place);
+    list->pictures->pdata[place] = lk_gallery_item(list->gallery, key.item, key.seconds);
     return true;
 }
 

@@ -67,12 +67,14 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
         next++;
     g_autoptr(GHashTable) kept = thin_ties(inquiry, ranking->corpus, picks + first, next - first);
     for (guint n = first; n < next; n++) {
-        hit.item = ranking->corpus->keys[picks[n].row].item;
+        hit.item = lk_ranking_key(ranking, n).item;
+        hit.seconds = lk_ranking_key(ranking, n).seconds;
         if (kept && !g_hash_table_contains(kept, GSIZE_TO_POINTER(hit.item)))
             continue;
         for (const lk_name *name = lk_view_names(inquiry->plan->view, hit.item); name->name;
              name++) {
             hit.name = name->name;
+            hit.kind = lk_kind_of(name->kind)->choice.name;
             hit.offline = name->offline;
             if (is_an_example(inquiry, hit.item, name))
                 continue;

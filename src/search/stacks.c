@@ -48,17 +48,27 @@ static lk_stacks *finish(lk_view *view, lk_stacks *stacks, lk_error *error)
     return stacks;
 }
 
+/* From a row that starts with the item's width, height, kind and duration. */
+static lk_stack measured(int64_t item, lk_cursor *row)
+{
+    return (lk_stack){.item = item,
+                      .width = (int)lk_int_at(row, 0),
+                      .height = (int)lk_int_at(row, 1),
+                      .kind = lk_kind_of((int)lk_int_at(row, 2))->choice.name,
+                      .duration = lk_real_at(row, 3)};
+}
+
 static lk_stack stack_of(lk_view *view, int64_t item, bool may_pair)
 {
-    g_autoptr(lk_cursor) row = lk_select(
-        view->db, "SELECT width, height, date FROM item LEFT JOIN card ON item = id WHERE id = ?",
-        lk_int(item));
-    lk_stack stack = {.item = item, .name = ""};
+    g_autoptr(lk_cursor) row = lk_select(view->db,
+                                         "SELECT width, height, kind, ifnull(duration, 0), date "
+                                         "FROM item LEFT JOIN card ON item = id WHERE id = ?",
+                                         lk_int(item));
+    lk_stack stack = {.item = item, .name = "", .kind = ""};
     if (!lk_next(row))
         return stack;
-    stack.width = (int)lk_int_at(row, 0);
-    stack.height = (int)lk_int_at(row, 1);
-    stack.date = lk_int_at(row, 2);
+    stack = measured(item, row);
+    stack.date = lk_int_at(row, 4);
     stack.name = count_files(view, item, &stack);
     stack.twin = may_pair ? find_twin(view->db, item) : 0;
     if (stack.twin)
@@ -87,14 +97,14 @@ lk_stacks *lk_get_stacks(lk_index *index, const int64_t *items, size_t count, lk
 static lk_stack *tabulate(lk_view *view, size_t bound)
 {
     lk_stack *table = g_new0(lk_stack, bound);
-    g_autoptr(lk_cursor) row = lk_select(view->db, "SELECT id, width, height, names FROM item");
+    g_autoptr(lk_cursor) row =
+        lk_select(view->db, "SELECT width, height, kind, ifnull(duration, 0), id, names FROM item");
     while (lk_next(row)) {
-        int64_t item = lk_int_at(row, 0);
+        int64_t item = lk_int_at(row, 4);
         if ((size_t)item >= bound || !lk_view_shows(view, item))
             continue;
-        table[item] = (lk_stack){
-            .item = item, .width = (int)lk_int_at(row, 1), .height = (int)lk_int_at(row, 2)};
-        if (lk_int_at(row, 3) > 1)
+        table[item] = measured(item, row);
+        if (lk_int_at(row, 5) > 1)
             count_files(view, item, &table[item]);
         else
             table[item].files = 1;

@@ -2,14 +2,52 @@
 
 #include "base/pool.h"
 
+#include <math.h>
+
 enum {
     BYTES_A_TASK = 4 << 20
 };
+
+/* Adds to each row's sum the least of the distances of its item's rows. */
+static void add_least(const lk_corpus *corpus, const float *distances, float *sums)
+{
+    for (size_t first = 0, end = 0; first < corpus->count;) {
+        float least = NAN;
+        for (; end < corpus->count && corpus->keys[end].item == corpus->keys[first].item; end++)
+            least = fminf(least, distances[end]);
+        for (; first < end; first++)
+            sums[first] += least;
+    }
+}
+
+void *lk_term_ask(lk_term *term, const lk_descriptor *parts, size_t count)
+{
+    lk_corpus *corpus = term->corpus;
+    term->query = parts[0];
+    if (count == 1)
+        return NULL;
+    float *sums = g_new0(float, corpus->count);
+    g_autofree float *distances = g_new(float, corpus->count);
+    for (size_t n = 1; n < count; n++) {
+        lk_corpus_measure(corpus, term->metric, parts[n], NULL, corpus->count, distances);
+        add_least(corpus, distances, sums);
+    }
+    term->surcharges = sums;
+    term->parts = (float)count;
+    return sums;
+}
+
+static void add_surcharges(const lk_term *term, const uint32_t *rows, size_t count, float *values)
+{
+    for (size_t i = 0; term->surcharges && values && i < count; i++)
+        values[i] = (values[i] + term->surcharges[rows ? rows[i] : i]) / term->parts;
+}
 
 void lk_term_measure(const void *term, const uint32_t *rows, size_t count, float *out)
 {
     const lk_term *t = term;
     lk_corpus_measure(t->corpus, t->metric, t->query, rows, count, out);
+    add_surcharges(t, rows, count, out);
 }
 
 void lk_term_examine(const lk_term *term, const uint32_t *rows, size_t count, lk_ranking *ranking)
@@ -52,5 +90,7 @@ float *lk_term_screen(const lk_term *term, const lk_screen *screen)
 float *lk_term_bounds(const lk_term *term)
 {
     const lk_screen *screen = term->weight < 0 ? term->metric->cap : term->metric->bound;
-    return screen && !term->corpus->scaling ? lk_term_screen(term, screen) : NULL;
+    float *bounds = screen && !term->corpus->scaling ? lk_term_screen(term, screen) : NULL;
+    add_surcharges(term, NULL, term->corpus->count, bounds);
+    return bounds;
 }

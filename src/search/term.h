@@ -8,6 +8,9 @@ typedef struct {
     lk_corpus *corpus;
     const lk_metric *metric;
     lk_descriptor query;
+    /* For a query in several parts: see lk_term_ask. Only the functions below know of them. */
+    const float *surcharges;
+    float parts;
     struct {
         const float *by_item; /* how well each matches; 0 for not at all */
         size_t count;
@@ -21,6 +24,11 @@ static inline float lk_term_score(const lk_term *term, int64_t item)
 {
     return (size_t)item < term->scores.count ? term->scores.by_item[item] : 0;
 }
+
+/* Sets the query. Of several parts, each is matched with its nearest row of an item, and the item's
+ * distance is the mean; the row that has it is the one nearest the first part. Returns memory that
+ * must outlast the term and then go to g_free. */
+void *lk_term_ask(lk_term *term, const lk_descriptor *parts, size_t count);
 
 /* An lk_measure_fn whose context is an lk_term. */
 void lk_term_measure(const void *term, const uint32_t *rows, size_t count, float *out);

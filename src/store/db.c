@@ -1,5 +1,7 @@
 #include "store/db.h"
 
+#include <math.h>
+
 enum {
     BUSY_TIMEOUT_MS = 30000,
     LONGEST_LOG = 8192,   /* pages */
@@ -27,6 +29,12 @@ void lk_db_damaged(lk_db *db, const char *flaw)
             &db->failure, LK_ERROR_DAMAGED,
             "%s is damaged (%s); restore it from a backup, or move it away and index again",
             db->path, flaw);
+}
+
+void lk_db_fail(lk_db *db, const lk_error *cause)
+{
+    if (!db->failure.status)
+        db->failure = *cause;
 }
 
 /* Keeps `code` as the connection's failure, if it is one and the first. */
@@ -199,6 +207,13 @@ bool lk_next(lk_cursor *cursor)
 int64_t lk_int_at(lk_cursor *cursor, int column)
 {
     return sqlite3_column_int64(cursor->statement, column);
+}
+
+double lk_real_at(lk_cursor *cursor, int column)
+{
+    return sqlite3_column_type(cursor->statement, column) == SQLITE_NULL
+               ? NAN
+               : sqlite3_column_double(cursor->statement, column);
 }
 
 const char *lk_text_at(lk_cursor *cursor, int column)

@@ -39,6 +39,8 @@ const char *lk_db_directory(const lk_db *db);
 bool lk_db_ok(const lk_db *db, lk_error *error);
 /* Records that the contents are not what they must be. */
 void lk_db_damaged(lk_db *db, const char *flaw);
+/* Records a failure from elsewhere, so that the work in hand is not committed. */
+void lk_db_fail(lk_db *db, const lk_error *cause);
 
 /* Runs statements that have no parameters. */
 void lk_db_script(lk_db *db, const char *sql);
@@ -59,6 +61,12 @@ typedef struct {
 static inline lk_value lk_int(int64_t value)
 {
     return (lk_value){SQLITE_INTEGER, .integer = value};
+}
+
+/* NaN is stored as NULL. */
+static inline lk_value lk_real(double value)
+{
+    return (lk_value){SQLITE_FLOAT, .real = value};
 }
 
 /* A reference to a row, where 0 means none. */
@@ -94,6 +102,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_cursor, lk_cursor_close)
 bool lk_next(lk_cursor *cursor);
 /* Columns of the current row. NULL reads as 0 or "". Pointers last until the next row. */
 int64_t lk_int_at(lk_cursor *cursor, int column);
+double lk_real_at(lk_cursor *cursor, int column); /* here NULL is NaN */
 const char *lk_text_at(lk_cursor *cursor, int column);
 const void *lk_blob_at(lk_cursor *cursor, int column, size_t *size);
 

@@ -1,5 +1,7 @@
 #include "store/descriptors.h"
 
+#include "media/kind.h"
+
 enum {
     LARGEST_DESCRIPTOR = 1 << 24
 };
@@ -127,8 +129,8 @@ void lk_method_append_lacking(GString *sql, const lk_stored_method *method)
 size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items)
 {
     statement sql = on_table(
-        method->id, "SELECT id FROM item WHERE kind = ? AND id NOT IN (SELECT item FROM @)");
-    g_autoptr(lk_cursor) row = lk_select(db, sql.text, lk_int(method->kind));
+        method->id, "SELECT id FROM item WHERE ? >> kind & 1 AND id NOT IN (SELECT item FROM @)");
+    g_autoptr(lk_cursor) row = lk_select(db, sql.text, lk_int(lk_kinds_in(method->kind)));
     size_t count = 0;
     for (; lk_next(row); count++)
         g_hash_table_add(items, GSIZE_TO_POINTER(lk_int_at(row, 0)));
@@ -138,6 +140,11 @@ size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTa
 void lk_method_mark_complete(lk_db *db, const lk_stored_method *method)
 {
     lk_run(db, "UPDATE method SET complete = 1 WHERE id = ?", lk_int(method->id));
+}
+
+bool lk_method_is_empty(lk_db *db, const lk_stored_method *method)
+{
+    return !lk_run(db, on_table(method->id, "SELECT 1 FROM @ LIMIT 1").text);
 }
 
 size_t lk_method_count(lk_db *db, const lk_stored_method *method)
@@ -157,11 +164,12 @@ static int64_t next_id(lk_db *db, const lk_stored_method *method)
     return last < now || last > INT64_MAX / 2 ? now : last + 1;
 }
 
-void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
+void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item, float seconds,
                        lk_descriptor descriptor)
 {
-    lk_run(db, on_table(method->id, "INSERT INTO @ VALUES (?, ?, NULL, ?)").text,
-           lk_int(next_id(db, method)), lk_int(item), lk_blob(descriptor.data, descriptor.size));
+    lk_run(db, on_table(method->id, "INSERT INTO @ VALUES (?, ?, ?, ?)").text,
+           lk_int(next_id(db, method)), lk_int(item), lk_real(seconds),
+           lk_blob(descriptor.data, descriptor.size));
 }
 
 void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t first,
@@ -190,13 +198,15 @@ int64_t lk_descriptor_last(lk_db *db, const lk_stored_method *method)
 
 lk_cursor *lk_descriptors_from(lk_db *db, const lk_stored_method *method, int64_t id)
 {
-    statement sql = on_table(method->id, "SELECT id, item, data FROM @ WHERE id >= ? ORDER BY id");
+    statement sql =
+        on_table(method->id, "SELECT id, item, data, seconds FROM @ WHERE id >= ? ORDER BY id");
     return lk_select(db, sql.text, lk_int(id));
 }
 
 lk_cursor *lk_descriptors_of(lk_db *db, const lk_stored_method *method, int64_t item)
 {
-    statement sql = on_table(method->id, "SELECT id, item, data FROM @ WHERE item = ?");
+    statement sql =
+        on_table(method->id, "SELECT id, item, data, seconds FROM @ WHERE item = ? ORDER BY id");
     return lk_select(db, sql.text, lk_int(item));
 }
 
@@ -205,7 +215,8 @@ bool lk_descriptor_next(lk_db *db, const lk_stored_method *method, lk_cursor *cu
 {
     if (!lk_next(cursor))
         return false;
-    out->key = (lk_key){lk_int_at(cursor, 0), lk_int_at(cursor, 1)};
+    out->key =
+        (lk_key){lk_int_at(cursor, 0), (int32_t)lk_int_at(cursor, 1), (float)lk_real_at(cursor, 3)};
     out->descriptor.data = lk_blob_at(cursor, 2, &out->descriptor.size);
     size_t size = out->descriptor.size;
     if (method->traits & (LK_VECTOR | LK_REGION_SET) ? size == method->size : size <= method->size)

@@ -2,7 +2,10 @@
  *
  * A descriptor never changes, and a new one gets a higher id than any before it. Deleting any gives
  * the method a new epoch. So an epoch and a last id name an exact set of descriptors, which is what
- * lets the cache be extended rather than rebuilt. */
+ * lets the cache be extended rather than rebuilt.
+ *
+ * An item has one descriptor for each of its parts. They are added together and in order, so they
+ * have no other between them. */
 #pragma once
 
 #include "metric/metric.h"
@@ -16,7 +19,7 @@ typedef struct {
     size_t size;     /* of a vector; the most that any other descriptor takes */
     char *metric;
     int64_t epoch;
-    bool complete; /* no item of its kind lacks it */
+    bool complete; /* no item of its medium lacks it */
 } lk_stored_method;
 
 /* In the order they were added. The array frees its methods. */
@@ -43,11 +46,15 @@ void lk_method_append_lacking(GString *sql, const lk_stored_method *method);
 size_t lk_method_find_lacking(lk_db *db, const lk_stored_method *method, GHashTable *items);
 void lk_method_mark_complete(lk_db *db, const lk_stored_method *method);
 
+bool lk_method_is_empty(lk_db *db, const lk_stored_method *method);
+
 /* How many items that searches show have the method. */
 size_t lk_method_count(lk_db *db, const lk_stored_method *method);
 
 typedef struct {
-    int64_t id, item;
+    int64_t id;
+    int32_t item;
+    float seconds; /* where its part of the item starts; NaN if it is of the whole */
 } lk_key;
 
 typedef struct {
@@ -55,7 +62,7 @@ typedef struct {
     lk_descriptor descriptor; /* not aligned; lasts until the next row */
 } lk_stored_descriptor;
 
-void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item,
+void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item, float seconds,
                        lk_descriptor descriptor);
 
 /* The same for LK_BULK vectors that lie end to end, of the items from `first` on. */

@@ -10,6 +10,7 @@ typedef struct {
     const char *format;
     int width, height;
     bool sequence; /* of frames or pages, of which only the first is described */
+    double duration;
 } lk_item;
 
 /* The id of the item with this hash, or 0. */
@@ -21,8 +22,15 @@ size_t lk_items_bound(lk_db *db);
 /* Adds the item, or replaces its facts and preview, and returns its id. */
 int64_t lk_item_save(lk_db *db, const lk_item *item, GBytes *preview);
 
-/* A copy of the item's preview, and the size of the original; NULL if it has none. */
-GBytes *lk_item_preview(lk_db *db, int64_t item, lk_size *size);
+/* Adds or replaces the preview of the part that starts at `seconds`. */
+void lk_item_save_frame(lk_db *db, int64_t item, float seconds, const void *jpeg, size_t size);
+
+/* A copy of the preview of the item's last frame by `seconds`, or else of the whole item, as for
+ * NaN; NULL if it has none. `size` is that of the original. */
+GBytes *lk_item_preview(lk_db *db, int64_t item, double seconds, lk_size *size);
+
+/* An lk_kind, or 0 if there is no such item. */
+int lk_item_kind(lk_db *db, int64_t item);
 
 /* SQL for the ids of the items that no file refers to. */
 #define LK_SQL_ORPHANS                                                                          \

@@ -14,18 +14,20 @@ static int by_name(const void *a, const void *b)
 static void add_row_name(lk_db *db, int64_t item, GArray *names)
 {
     g_autoptr(lk_cursor) row = lk_select(
-        db, "SELECT row_name FROM item WHERE id = ? AND row_name IS NOT NULL", lk_int(item));
+        db, "SELECT row_name, kind FROM item WHERE id = ? AND row_name IS NOT NULL", lk_int(item));
     if (lk_next(row))
-        g_array_append_vals(names, &(lk_name){.name = g_strdup(lk_text_at(row, 0))}, 1);
+        g_array_append_vals(
+            names, &(lk_name){.name = g_strdup(lk_text_at(row, 0)), .kind = (int)lk_int_at(row, 1)},
+            1);
 }
 
 static void add_file_names(lk_db *db, int64_t item, const lk_filter *filter, GArray *names)
 {
-    g_autoptr(lk_cursor) row =
-        lk_select(db,
-                  "SELECT name, device, inode, state, path FROM shown"
-                  " WHERE item = ?2 AND " PASSES " ORDER BY device, inode, state, linked, name",
-                  lk_text(filter->folder), lk_int(item));
+    g_autoptr(lk_cursor) row = lk_select(
+        db,
+        "SELECT name, device, inode, state, path, kind FROM shown JOIN item ON item.id = item"
+        " WHERE item = ?2 AND " PASSES " ORDER BY device, inode, state, linked, name",
+        lk_text(filter->folder), lk_int(item));
     for (lk_name last = {0}; lk_next(row);) {
         const char *name = lk_text_at(row, 0);
         if ((last.name && last.device == lk_int_at(row, 1) && last.inode == lk_int_at(row, 2)) ||
@@ -33,7 +35,7 @@ static void add_file_names(lk_db *db, int64_t item, const lk_filter *filter, GAr
                                    strlen(name) - strlen(lk_text_at(row, 4))))
             continue;
         last = (lk_name){g_strdup(name), lk_int_at(row, 1), lk_int_at(row, 2),
-                         lk_int_at(row, 3) == LK_FILE_OFFLINE};
+                         lk_int_at(row, 3) == LK_FILE_OFFLINE, (int)lk_int_at(row, 5)};
         g_array_append_val(names, last);
     }
 }

@@ -7,6 +7,7 @@ typedef struct {
     char *name; /* NULL ends a list */
     int64_t device, inode;
     bool offline;
+    int kind; /* of the item */
 } lk_name;
 
 /* The names of an item that pass the filter, sorted. Links to one file count once, by a name that

@@ -50,9 +50,14 @@ static lk_original *open_original(lk_db *db, int64_t item, lk_error *error)
         if (file < 0)
             continue;
         lk_original *original = lk_arena_new(sizeof *original);
-        *original = (lk_original){file, lk_arena_copy(original, lk_text_at(row, 0)),
-                                  lk_arena_copy(original, lk_text_at(row, 3)),
-                                  (int)lk_int_at(row, 4), (int)lk_int_at(row, 5)};
+        const lk_format_facts *format = lk_format_info(lk_format_called(lk_text_at(row, 3)));
+        *original = (lk_original){.file = file,
+                                  .name = lk_arena_copy(original, lk_text_at(row, 0)),
+                                  .kind = lk_kind_of(format->kind)->choice.name,
+                                  .format = format->name,
+                                  .mime = format->mime,
+                                  .width = (int)lk_int_at(row, 4),
+                                  .height = (int)lk_int_at(row, 5)};
         return original;
     }
     if (!known)

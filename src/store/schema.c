@@ -23,8 +23,9 @@ static const char tables[] =
     " format TEXT,"
     " width INTEGER,"
     " height INTEGER,"
-    " sequence INTEGER,"                           /* it has several frames or pages */
-    " pixels INTEGER,"                             /* a hash of its preview */
+    " sequence INTEGER," /* it has several frames or pages */
+    " duration REAL,"
+    " pixels INTEGER,"                             /* a hash of its preview and duration */
     " taken INTEGER, camera TEXT, rating INTEGER," /* as embedded: see text/labels.h */
     " labels INTEGER,"                    /* a hash of those three and of its embedded words */
     " row_name TEXT,"                     /* of an imported row, which has no file */
@@ -36,6 +37,12 @@ static const char tables[] =
     "CREATE TABLE preview("
     " item INTEGER PRIMARY KEY REFERENCES item ON DELETE CASCADE,"
     " jpeg BLOB NOT NULL);"
+
+    "CREATE TABLE frame(" /* the preview of each timed part that is a picture */
+    " item INTEGER NOT NULL REFERENCES item ON DELETE CASCADE,"
+    " seconds REAL NOT NULL,"
+    " jpeg BLOB NOT NULL,"
+    " UNIQUE(item, seconds));"
 
     "CREATE TABLE file("
     " id INTEGER PRIMARY KEY,"

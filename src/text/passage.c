@@ -24,6 +24,7 @@ static const struct {
     [LK_FROM_FIGURE] = {"figure caption", 1}, [LK_FROM_LINK] = {"link text", 1},
     [LK_FROM_HEADING] = {"heading", 0.84},    [LK_FROM_PARAGRAPH] = {"paragraph", 0.84},
     [LK_FROM_PAGE] = {"page title", 0.2},     [LK_FROM_ADDRESS] = {"address", 0.2},
+    [LK_FROM_ALBUM] = {"album", 1},
 };
 
 static void clear_passage(void *data)

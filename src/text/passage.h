@@ -23,6 +23,7 @@ typedef enum {
     LK_FROM_PARAGRAPH,
     LK_FROM_PAGE, /* its title */
     LK_FROM_ADDRESS,
+    LK_FROM_ALBUM,
     LK_SOURCES,
 } lk_source;
 

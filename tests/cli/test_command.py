@@ -111,7 +111,7 @@ def test_a_pipe_gets_bare_paths(indexed, stranger):
 def test_skipped_files_are_listed_even_when_quiet(likeness, photos):
     (photos / "empty.jpg").touch()
     (photos / "notes.txt").write_text("not a picture")
-    assert likeness.run("index", photos).stdout == "12 added, 1 skipped, 1 not an image\n"
+    assert likeness.run("index", photos).stdout == "12 added, 1 skipped, 1 other file\n"
     assert f"skipped {photos}/empty.jpg: " in complaint(likeness.run("index", "--quiet"))
 
 
