@@ -1,0 +1,85 @@
+// Shows or plays one item of any kind.
+
+import { urlOf } from "../lib/api.js";
+import { button, icon } from "../lib/controls.js";
+import { fill, h, place } from "../lib/dom.js";
+import { framed, toFractions } from "../lib/picture.js";
+import { boxPicker } from "../search/box.js";
+import { addExamples, exampleOfPart } from "../search/clues.js";
+
+const AWAY = "Its drive is away. This is the preview that the index keeps.";
+const CHANGED = "The file has moved or changed. This is the preview that the index keeps.";
+
+/**
+ * @param {HTMLElement} caption
+ * @param {string} text
+ */
+function warn(caption, text) {
+  fill(caption, icon("warning"), text).setAttribute("role", "status");
+}
+
+/**
+ * Marks where a result holds the example.
+ * @param {HTMLElement} frame
+ * @param {Entry | undefined} entry
+ */
+export function markFound(frame, entry) {
+  if (!entry?.box) return;
+  const [x, y, width, height] = entry.box;
+  place(
+    frame.appendChild(h("div", { class: "found" })),
+    toFractions({ x, y, width, height }, entry),
+    "%",
+  );
+}
+
+/**
+ * @param {Item} item
+ * @param {number} seconds
+ * @param {() => void} onFailure
+ */
+function player(item, seconds, onFailure) {
+  const src = `${urlOf(item.item, "file")}#t=${seconds}`;
+  const settings = { src, controls: true, autoplay: true, onerror: onFailure };
+  const poster = urlOf(item.item, "thumbnail");
+  if (item.kind === "video") return h("video", { ...settings, poster, playsInline: true });
+  const cover = h("img", { src: poster, alt: "", onerror: () => cover.replaceWith(icon("sound")) });
+  return h("div", { class: "sound" }, cover, h("audio", settings));
+}
+
+/**
+ * @param {Item} item
+ * @param {Entry | undefined} entry
+ * @returns {{element: HTMLElement, pickPart?: () => void}}
+ */
+export function makeStage(item, entry) {
+  const isAway = item.files.every(({ offline }) => offline);
+  const caption = h("p", { class: "caption" });
+  /** @param {HTMLElement} content */
+  const around = (content) =>
+    h("div", { class: "exhibit" }, h("div", { class: "fitted" }, content), caption);
+  if (item.kind === "video" || item.kind === "sound") {
+    const onFailure = () =>
+      warn(caption, isAway ? AWAY : "This browser cannot play it. Download it for another player.");
+    return { element: around(player(item, entry?.seconds ?? 0, onFailure)) };
+  }
+  if (item.kind === "mesh")
+    return { element: around(h("img", { src: urlOf(item.item, "thumbnail"), alt: "The model" })) };
+
+  const alt = item.labels.find(({ source }) => /caption|alt|title/.test(source))?.text ?? "";
+  const frame = framed(item.item, item, alt, () => warn(caption, isAway ? AWAY : CHANGED));
+  markFound(frame, entry);
+  const search = (/** @type {Box} */ part) =>
+    addExamples("like", exampleOfPart(item.item, item, part));
+  const picker = boxPicker(frame, search, true);
+  fill(caption, h("span", { class: "for-mouse" }, "Drag a box to search for a part"));
+  function pickPart() {
+    fill(
+      caption,
+      "Drag another box, or move this one with the arrows.",
+      button("Search", picker.choose, "search"),
+    );
+    picker.start();
+  }
+  return { element: around(frame), pickPart };
+}
