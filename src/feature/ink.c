@@ -88,8 +88,7 @@ static uint64_t edge_energy(const lk_image *image)
     return energy;
 }
 
-/* How much ink each pixel has, from 0 for grain to 255 for half the darkest. NULL if none has any.
- */
+/* How much ink each pixel has, from 0 for grain to 255 for half the darkest. NULL if none has. */
 static uint8_t *find_ink(const lk_image *page, const lk_image *paper)
 {
     size_t area = size_of(page) / 3, counts[256] = {0};
@@ -112,17 +111,40 @@ static uint8_t *find_ink(const lk_image *page, const lk_image *paper)
     return g_steal_pointer(&ink);
 }
 
-/* Counts the ink, in whole pixels, in `inked`. */
-static lk_image *crop_to_ink(const uint8_t *ink, int width, int height, size_t *inked)
+lk_image *lk_lift_ink(const lk_image *image, bool *only_lines)
 {
-    g_autofree size_t *columns = g_new0(size_t, width), *rows = g_new0(size_t, height);
+    g_autoptr(lk_image) page = lk_image_copy(image);
+    if (is_on_dark_paper(page))
+        invert(page);
+    g_autoptr(lk_image) paper = bare_paper(page);
+    g_autofree uint8_t *ink = find_ink(page, paper);
+    *only_lines = ink && 6 * edge_energy(paper) < edge_energy(page);
+    if (!ink)
+        return NULL;
+    size_t total = 0, area = size_of(page) / 3;
+    for (size_t i = 0; i < area; i++) {
+        total += ink[i];
+        memset(page->pixels + 3 * i, 255 - ink[i], 3);
+    }
+    *only_lines &= total / 255 < area / 3;
+    return g_steal_pointer(&page);
+}
+
+static uint8_t level_at(const lk_image *ink, int x, int y)
+{
+    bool inside = x >= 0 && x < ink->width && y >= 0 && y < ink->height;
+    return inside ? ink->pixels[(size_t)3 * (y * ink->width + x)] : 255;
+}
+
+lk_image *lk_crop_to_ink(const lk_image *ink)
+{
+    g_autofree size_t *columns = g_new0(size_t, ink->width), *rows = g_new0(size_t, ink->height);
     size_t total = 0;
-    for (int y = 0; y < height; total += rows[y++])
-        for (int x = 0; x < width; x++) {
-            columns[x] += ink[y * width + x];
-            rows[y] += ink[y * width + x];
+    for (int y = 0; y < ink->height; total += rows[y++])
+        for (int x = 0; x < ink->width; x++) {
+            columns[x] += 255 - level_at(ink, x, y);
+            rows[y] += 255 - level_at(ink, x, y);
         }
-    *inked = total / 255;
     size_t first = total / STRAY_PART, last = total - 1 - first;
     int left = place_of(columns, first), wide = place_of(columns, last) - left + 1;
     int top = place_of(rows, first), high = place_of(rows, last) - top + 1;
@@ -131,22 +153,7 @@ static lk_image *crop_to_ink(const uint8_t *ink, int width, int height, size_t *
     lk_image *crop = lk_image_new(wide + 2 * beside, high + 2 * above);
     uint8_t *out = crop->pixels;
     for (int y = top - above; y < top + high + above; y++)
-        for (int x = left - beside; x < left + wide + beside; x++, out += 3) {
-            bool inside = x >= 0 && x < width && y >= 0 && y < height;
-            memset(out, inside ? 255 - ink[y * width + x] : 255, 3);
-        }
+        for (int x = left - beside; x < left + wide + beside; x++, out += 3)
+            memset(out, level_at(ink, x, y), 3);
     return crop;
-}
-
-lk_image *lk_lift_ink(const lk_image *image, bool *only_lines)
-{
-    g_autoptr(lk_image) page = lk_image_copy(image);
-    if (is_on_dark_paper(page))
-        invert(page);
-    g_autoptr(lk_image) paper = bare_paper(page);
-    g_autofree uint8_t *ink = find_ink(page, paper);
-    size_t inked = 0, area = size_of(page) / 3;
-    lk_image *strokes = ink ? crop_to_ink(ink, page->width, page->height, &inked) : NULL;
-    *only_lines = strokes && inked < area / 3 && 6 * edge_energy(paper) < edge_energy(page);
-    return strokes;
 }

@@ -1,93 +1,118 @@
 /* Which way the edges run in each part of the box that holds them, so that neither place nor size
- * matters. An edge point is also moved halfway to where it would be if its column's edges filled
- * the box, which forgives a slant or a bulge. It votes for the nearest two orientations in the
- * nearest four cells. The square roots of the votes, less their orientation's mean, are scaled to
- * unit length. The last value is the box's proportions. */
+ * matters. An edge point is also moved most of the way to where it would be if its column's edges
+ * filled the box, which forgives a bulge. It votes for the nearest two orientations in the nearest
+ * four cells. The cube roots of the votes, less their orientation's mean, are scaled to unit
+ * length. */
+#include "feature/outline.h"
+
 #include "feature/gradient.h"
+#include "feature/ink.h"
 #include "feature/methods.h"
 #include "kernel/elementary.h"
 #include "kernel/texture.h"
 
-#include <math.h>
-
 enum {
-    GRID = 7,
-    BINS = 9,
+    GRID = LK_OUTLINE_GRID,
+    CELLS = GRID * GRID,
+    BINS = LK_OUTLINE_BINS,
     COLUMNS = 32,
 };
 
-static const float half_vote = 6; /* the slope of an edge that gets half a vote, in L* a pixel */
+static const float half_vote = 3; /* the slope of an edge that gets half a vote, in L* a pixel */
+static const float pull = 0.7F;   /* towards filling the column */
 static const float proportion_weight = 0.7F;
 
+/* Edge points, each with a place (u, v) in the unit square and a slope (dx, dy). */
 typedef struct {
-    float votes[BINS][GRID * GRID];
-    float proportions;
-} outline;
+    size_t count;
+    float aspect; /* the width over the height of what the square stands for */
+    float u[LK_AREA], v[LK_AREA], dx[LK_AREA], dy[LK_AREA], vote[LK_AREA];
+} marks;
 
 typedef struct {
-    int left, top;
-    float width, height;
-    float tops[COLUMNS], bottoms[COLUMNS]; /* of the edges in each column; the box is 0 to 1 */
-} frame;
+    float across, down;
+} slant;
 
-static float across(const frame *f, int at)
+/* The marks last until the canvas's scratch space is used again. */
+static marks *find_marks(lk_canvas *canvas)
 {
-    int x = at % LK_SIDE - f->left;
-    return ((float)x + 0.5F) / f->width;
-}
-
-static float down(const frame *f, int at)
-{
-    int y = at / LK_SIDE - f->top;
-    return ((float)y + 0.5F) / f->height;
-}
-
-static frame find_box(const lk_edge_points *points)
-{
-    int left = LK_SIDE, right = 0, top = LK_SIDE, bottom = 0;
-    for (size_t n = 0; n < points->count; n++) {
-        int x = points->at[n] % LK_SIDE, y = points->at[n] / LK_SIDE;
-        left = MIN(left, x);
-        right = MAX(right, x);
-        top = MIN(top, y);
-        bottom = MAX(bottom, y);
+    const lk_image *image = lk_canvas_image(canvas);
+    const lk_edge_points *points = lk_canvas_edge_points(canvas);
+    const float *grey = lk_canvas_grey(canvas), *slopes = lk_canvas_gradient(canvas)->length;
+    marks *m = lk_canvas_scratch(canvas, sizeof *m);
+    m->count = points->count;
+    m->aspect = (float)image->width / (float)image->height;
+    for (size_t n = 0; n < m->count; n++) {
+        int at = points->at[n], x = at % LK_SIDE, y = at / LK_SIDE;
+        const float *p = grey + at;
+        float falling = p[LK_SIDE + 1] - p[-LK_SIDE - 1], rising = p[1 - LK_SIDE] - p[LK_SIDE - 1];
+        m->u[n] = ((float)x + 0.5F) / LK_SIDE;
+        m->v[n] = ((float)y + 0.5F) / LK_SIDE;
+        m->dx[n] = 2 * (p[1] - p[-1]) + falling + rising;
+        m->dy[n] = 2 * (p[LK_SIDE] - p[-LK_SIDE]) + falling - rising;
+        m->vote[n] = slopes[at] / (slopes[at] + half_vote);
     }
-    return (frame){left, top, (float)(right - left + 1), (float)(bottom - top + 1)};
+    return m;
 }
 
-static void find_columns(const lk_edge_points *points, frame *f)
+static void shear(marks *m, slant by)
 {
+    for (size_t n = 0; n < m->count; n++) {
+        float u = m->u[n], dx = m->dx[n];
+        m->u[n] += by.across * m->v[n];
+        m->v[n] += by.down * u;
+        m->dx[n] -= by.down * m->dy[n];
+        m->dy[n] -= by.across * dx;
+    }
+}
+
+/* Stretches one axis until the marks fill it, and returns the part that they filled. */
+static float stretch(float *places, float *slopes, size_t count)
+{
+    const float pixel = 1.0F / LK_SIDE;
+    float low = count ? *places : 0, high = low;
+    for (size_t n = 0; n < count; n++) {
+        low = lk_smaller(low, places[n]);
+        high = lk_larger(high, places[n]);
+    }
+    float extent = high - low + pixel;
+    for (size_t n = 0; n < count; n++) {
+        places[n] = (places[n] - low + pixel / 2) / extent;
+        slopes[n] *= extent;
+    }
+    return extent;
+}
+
+static void fill_columns(marks *m)
+{
+    const float slack = 0.02F;
     float above[COLUMNS] = {0}, below[COLUMNS] = {0}; /* how far edges reach from the far side */
-    for (size_t n = 0; n < points->count; n++) {
-        int column = (int)(across(f, points->at[n]) * COLUMNS);
-        float v = down(f, points->at[n]);
-        above[column] = MAX(above[column], 1 - v);
-        below[column] = MAX(below[column], v);
+    for (size_t n = 0; n < m->count; n++) {
+        int column = (int)(m->u[n] * COLUMNS);
+        above[column] = lk_larger(above[column], 1 - m->v[n]);
+        below[column] = lk_larger(below[column], m->v[n]);
     }
+    float tops[COLUMNS] = {0}, bottoms[COLUMNS] = {0};
     for (int column = 0; column < COLUMNS; column++)
         for (int d = -1; d <= 1; d++) {
             int near = CLAMP(column + d, 0, COLUMNS - 1);
-            f->tops[column] += (below[near] > 0 ? 1 - above[near] : 0) / 3;
-            f->bottoms[column] += (below[near] > 0 ? below[near] : 1) / 3;
+            tops[column] += ((below[near] > 0 ? 1 - above[near] : 0) - slack) / 3;
+            bottoms[column] += ((below[near] > 0 ? below[near] : 1) + slack) / 3;
         }
-}
-
-/* The direction of the slope at each point, once the box is stretched to a square. */
-static const float *find_directions(lk_canvas *canvas, const lk_edge_points *points, const frame *f)
-{
-    const float *grey = lk_canvas_grey(canvas);
-    float *x = lk_canvas_scratch(canvas, sizeof(float[2][LK_AREA])), *y = x + LK_AREA;
-    for (size_t n = 0; n < points->count; n++) {
-        const float *p = grey + points->at[n];
-        float falling = p[LK_SIDE + 1] - p[-LK_SIDE - 1], rising = p[1 - LK_SIDE] - p[LK_SIDE - 1];
-        x[n] = f->width * (2 * (p[1] - p[-1]) + falling + rising);
-        y[n] = f->height * (2 * (p[LK_SIDE] - p[-LK_SIDE]) + falling - rising);
+    for (size_t n = 0; n < m->count; n++) {
+        int column = (int)(m->u[n] * COLUMNS);
+        float within = (m->v[n] - tops[column]) / (bottoms[column] - tops[column]);
+        m->v[n] += pull * (CLAMP(within, 0, 1) - m->v[n]);
     }
-    lk_texture()->polar(x, y, points->count);
-    return y;
 }
 
-static void spread_vote(float cells[GRID * GRID], float u, float v, float vote)
+static void fill_square(marks *m)
+{
+    m->aspect *= stretch(m->u, m->dx, m->count) / stretch(m->v, m->dy, m->count);
+    fill_columns(m);
+}
+
+static void spread_vote(float cells[CELLS], float u, float v, float vote)
 {
     int column = MIN((int)(u * (GRID - 1)), GRID - 2), row = MIN((int)(v * (GRID - 1)), GRID - 2);
     float right = u * (GRID - 1) - (float)column, lower = vote * (v * (GRID - 1) - (float)row);
@@ -98,72 +123,72 @@ static void spread_vote(float cells[GRID * GRID], float u, float v, float vote)
     cell[GRID + 1] += lower * right;
 }
 
-static void add_votes(lk_canvas *canvas, const lk_edge_points *points, const frame *f, outline *out)
-{
-    const float *slopes = lk_canvas_gradient(canvas)->length;
-    const float *directions = find_directions(canvas, points, f);
-    for (size_t n = 0; n < points->count; n++) {
-        int at = points->at[n];
-        float u = across(f, at), v = down(f, at), slack = 0.02F;
-        int column = (int)(u * COLUMNS);
-        float top = f->tops[column] - slack, bottom = f->bottoms[column] + slack;
-        float within = (v - top) / (bottom - top);
-        v = (v + CLAMP(within, 0, 1)) / 2;
-
-        float place = directions[n] * (2 * BINS), vote = slopes[at] / (slopes[at] + half_vote);
-        int bin = (int)place;
-        float upper = vote * (place - (float)bin);
-        spread_vote(out->votes[bin % BINS], u, v, vote - upper);
-        spread_vote(out->votes[(bin + 1) % BINS], u, v, upper);
-    }
-}
-
-static void normalise(outline *out)
+static void normalise(float votes[LK_OUTLINE_SIZE])
 {
     float square = 0;
-    for (int bin = 0; bin < BINS; bin++) {
-        float *cells = out->votes[bin], mean = 0;
-        for (int cell = 0; cell < GRID * GRID; cell++) {
-            cells[cell] = sqrtf(MAX(cells[cell], 0));
-            mean += cells[cell] / (GRID * GRID);
+    for (float *cells = votes; cells < votes + LK_OUTLINE_SIZE; cells += CELLS) {
+        float mean = 0;
+        for (int cell = 0; cell < CELLS; cell++) {
+            cells[cell] = lk_cube_root(cells[cell]);
+            mean += cells[cell] / CELLS;
         }
-        for (int cell = 0; cell < GRID * GRID; cell++) {
+        for (int cell = 0; cell < CELLS; cell++) {
             cells[cell] -= mean;
             square += cells[cell] * cells[cell];
         }
     }
-    for (int bin = 0; bin < BINS; bin++)
-        for (int cell = 0; cell < GRID * GRID; cell++)
-            out->votes[bin][cell] /= sqrtf(square);
+    /* With no edges, it is as far from any outline as two unrelated ones are. */
+    for (int i = 0; i < LK_OUTLINE_SIZE; i++)
+        votes[i] = square > 0 ? votes[i] / sqrtf(square) : 1 / sqrtf(LK_OUTLINE_SIZE);
 }
 
-static size_t describe(lk_canvas *canvas, void *space)
+/* Uses up the marks' slopes. */
+static void count_votes(marks *m, lk_edge_layout *out)
 {
-    outline *out = space;
-    const lk_edge_points *points = lk_canvas_edge_points(canvas);
-    /* With no edges, it is as far from any outline as two unrelated ones are. */
-    *out = (outline){0};
-    if (!points->count) {
-        for (int cell = 0; cell < GRID * GRID; cell++)
-            out->votes[0][cell] = 1.0F / GRID;
-        return sizeof *out;
+    *out = (lk_edge_layout){.proportions = proportion_weight * lk_log(CLAMP(m->aspect, 0.25F, 4))};
+    lk_texture()->polar(m->dx, m->dy, m->count);
+    const float *turns = m->dy;
+    for (size_t n = 0; n < m->count; n++) {
+        float place = turns[n] * (2 * BINS);
+        size_t bin = (size_t)place;
+        float upper = m->vote[n] * (place - (float)bin);
+        spread_vote(&out->votes[bin % BINS * CELLS], m->u[n], m->v[n], m->vote[n] - upper);
+        spread_vote(&out->votes[(bin + 1) % BINS * CELLS], m->u[n], m->v[n], upper);
     }
-    frame f = find_box(points);
-    find_columns(points, &f);
-    add_votes(canvas, points, &f, out);
-    normalise(out);
-    const lk_image *image = lk_canvas_image(canvas);
-    float ratio = f.width * (float)image->width / (f.height * (float)image->height);
-    out->proportions = proportion_weight * lk_log(CLAMP(ratio, 0.25F, 4));
-    return sizeof *out;
+    normalise(out->votes);
+}
+
+void lk_read_line_drawing(lk_canvas *canvas, const lk_image *ink, lk_line_drawing *drawing)
+{
+    static const slant slants[LK_SLANTS] = {
+        {0, 0}, {0.18F, 0}, {-0.18F, 0}, {0, 0.18F}, {0, -0.18F}};
+    lk_canvas_set(canvas, ink);
+    count_votes(find_marks(canvas), &drawing->scene);
+
+    g_autoptr(lk_image) strokes = lk_crop_to_ink(ink);
+    lk_canvas_set(canvas, strokes);
+    for (size_t n = 0; n < LK_SLANTS; n++) {
+        marks *m = find_marks(canvas);
+        shear(m, slants[n]);
+        fill_square(m);
+        count_votes(m, &drawing->thing[n]);
+    }
+}
+
+static size_t describe(lk_canvas *canvas, void *out)
+{
+    marks *m = find_marks(canvas);
+    fill_square(m);
+    count_votes(m, out);
+    return sizeof(lk_edge_layout);
 }
 
 const lk_method lk_method_outline = {
     .choice = {"outline", "how the edges run, as a line drawing would show it"},
-    .version = 1,
+    .version = 2,
     .kind = LK_KIND_IMAGE,
     .traits = LK_VECTOR,
     .metric = "l2",
-    .size = sizeof(outline),
+    .size = sizeof(lk_edge_layout),
     .describe = describe,
 };

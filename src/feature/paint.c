@@ -131,7 +131,7 @@ bool lk_read_painting(const lk_image *image, const lk_image *opacity, lk_paintin
         float pattern[LK_PATTERN_SIZE];
         find_pattern(&fine, pose % side - LK_DRIFT, pose / side - LK_DRIFT, pattern);
         for (int i = 0; i < LK_PATTERN_SIZE; i++)
-            painting->patterns[pose][i] = (int16_t)lrintf(pattern[i] * LK_LAYOUT_STEPS);
+            painting->patterns[pose][i] = (int16_t)lrintf(pattern[i] * LK_STEPS);
     }
     dab cells[LK_TINT_SIZE / 3];
     coarsen(&fine, LK_TINT_GRID, 0, 0, cells);
@@ -153,7 +153,7 @@ static size_t describe(lk_canvas *canvas, void *out)
     dab cells[LK_TINT_SIZE / 3];
     coarsen(&fine, LK_TINT_GRID, 0, 0, cells);
     for (int i = 0; i < LK_TINT_SIZE; i++)
-        layout->tints[i] = colour_of(cells[i / 3], i % 3) / LK_LAYOUT_STEPS;
+        layout->tints[i] = colour_of(cells[i / 3], i % 3) / LK_STEPS;
     return sizeof *layout;
 }
 

@@ -1,4 +1,5 @@
 sources += files(
+  'drawing.c',
   'painting.c',
   'swatches.c',
   'colour_space.c',

@@ -9,8 +9,6 @@
 #include "kernel/stencil.h"
 #include "metric/screened.h"
 
-#include <math.h>
-
 enum {
     /* Zeros fill the pattern out to whole vectors. */
     PATTERN_ROOM = (LK_PATTERN_SIZE + 63) / 64 * 64,
@@ -22,17 +20,11 @@ static size_t code_size(G_GNUC_UNUSED size_t layout_size)
     return CODE_SIZE;
 }
 
-static void round_to_steps(const float *values, size_t count, int8_t *out)
-{
-    for (size_t i = 0; i < count; i++)
-        out[i] = (int8_t)lrintf(CLAMP(values[i] * LK_LAYOUT_STEPS, -INT8_MAX, INT8_MAX));
-}
-
 static void encode(lk_descriptor descriptor, void *code)
 {
     const lk_colour_layout *layout = descriptor.data;
-    round_to_steps(layout->pattern, LK_PATTERN_SIZE, code);
-    round_to_steps(layout->tints, LK_TINT_SIZE, (int8_t *)code + PATTERN_ROOM);
+    lk_round_to_steps(layout->pattern, LK_PATTERN_SIZE, code);
+    lk_round_to_steps(layout->tints, LK_TINT_SIZE, (int8_t *)code + PATTERN_ROOM);
 }
 
 static void run(lk_descriptor query, const void *codes, size_t count, float *out)
@@ -49,22 +41,8 @@ static void run(lk_descriptor query, const void *codes, size_t count, float *out
     lk_stencil()->gaps(painting->tints, painting->covers,
                        (lk_byte_rows){bytes + PATTERN_ROOM, count, LK_TINT_SIZE, CODE_SIZE}, gaps);
     float painted = painting->cover / (LK_FULL_COVER * LK_TINT_SIZE);
-    for (size_t r = 0; r < count; r++) {
-        float misfit = 1 - (float)fits[r] / (LK_LAYOUT_STEPS * LK_LAYOUT_STEPS);
-        out[r] = painted * MAX(misfit, 0) + sqrtf(3 * (float)gaps[r] / painting->cover) / 100;
-    }
+    for (size_t r = 0; r < count; r++)
+        out[r] = painted * lk_misfit(fits[r]) + sqrtf(3 * (float)gaps[r] / painting->cover) / 100;
 }
 
-static const lk_screen screen = {&(const lk_coding){"steps", 1, code_size, encode}, run};
-
-static void measure(lk_descriptor query, const void *rows, size_t size, size_t count, float *out)
-{
-    lk_measure_by_screen(&screen, query, rows, size, count, out);
-}
-
-const lk_metric lk_metric_painting = {
-    .choice = {"painting"},
-    .measure = measure,
-    .bound = &screen,
-    .cap = &screen,
-};
+LK_SCREENED_METRIC(painting, "steps", code_size, encode, run)

@@ -1,15 +1,14 @@
 /* The distance from a rough painting to a picture's layout. */
 #pragma once
 
-#include "metric/metric.h"
+#include "metric/screened.h"
 
 enum {
     LK_PATTERN_GRID = 12,
     LK_PATTERN_SIZE = 3 * LK_PATTERN_GRID * LK_PATTERN_GRID,
     LK_TINT_GRID = 6,
     LK_TINT_SIZE = 3 * LK_TINT_GRID * LK_TINT_GRID,
-    LK_LAYOUT_STEPS = 400, /* to the unit, when a layout is rounded to whole numbers */
-    LK_DRIFT = 2,          /* half cells of the pattern by which a painting may be off, each way */
+    LK_DRIFT = 2, /* half cells of the pattern by which a painting may be off, each way */
     LK_POSES = (2 * LK_DRIFT + 1) * (2 * LK_DRIFT + 1),
     LK_FULL_COVER = 64,
 };

@@ -12,8 +12,6 @@
 #include "kernel/stencil.h"
 #include "metric/screened.h"
 
-#include <math.h>
-
 enum {
     FULL = 255,  /* of a swatch's weights */
     SAMPLES = 8, /* colours that stand for a bin */
@@ -96,16 +94,4 @@ static void run(lk_descriptor query, const void *codes, size_t count, float *out
         out[r] = sqrtf(out[r]);
 }
 
-static const lk_screen screen = {&(const lk_coding){"roots", 1, code_size, encode}, run};
-
-static void measure(lk_descriptor query, const void *rows, size_t size, size_t count, float *out)
-{
-    lk_measure_by_screen(&screen, query, rows, size, count, out);
-}
-
-const lk_metric lk_metric_swatches = {
-    .choice = {"swatches"},
-    .measure = measure,
-    .bound = &screen,
-    .cap = &screen,
-};
+LK_SCREENED_METRIC(swatches, "roots", code_size, encode, run)

@@ -1,23 +1,20 @@
 /* Like this line drawing or rough painting. */
 #include "feature/ink.h"
 #include "feature/methods.h"
+#include "feature/outline.h"
 #include "feature/paint.h"
 #include "search/clue.h"
 
-static bool take_outline(lk_inquiry *inquiry, const lk_image *strokes, lk_term *term,
-                         lk_error *error)
+static bool take_outline(lk_inquiry *inquiry, const lk_image *ink, lk_term *term, lk_error *error)
 {
-    const lk_method *method = &lk_method_outline;
-    const char *metric = inquiry->plan->options.metric;
-    if (!strokes)
+    if (!ink)
         return lk_fail(error, LK_ERROR_INPUT, "it has no lines to follow");
-    term->metric =
-        lk_metric_find(metric ? metric : method->metric, "outline", method->traits, error);
-    lk_canvas_set(inquiry->bench->canvas, strokes);
-    lk_descriptor made = lk_describe(inquiry->bench->canvas, method);
-    term->query = (lk_descriptor){g_memdup2(made.data, made.size), made.size};
-    g_ptr_array_add(inquiry->blocks, (void *)term->query.data);
-    return term->metric;
+    lk_line_drawing *drawing = g_new(lk_line_drawing, 1);
+    g_ptr_array_add(inquiry->blocks, drawing);
+    lk_read_line_drawing(inquiry->bench->canvas, ink, drawing);
+    term->metric = &lk_metric_drawing;
+    term->query = (lk_descriptor){drawing, sizeof *drawing};
+    return true;
 }
 
 static bool take_painting(lk_inquiry *inquiry, const lk_picture *picture, lk_term *term,
@@ -27,9 +24,8 @@ static bool take_painting(lk_inquiry *inquiry, const lk_picture *picture, lk_ter
     g_ptr_array_add(inquiry->blocks, painting);
     term->metric = &lk_metric_painting;
     term->query = (lk_descriptor){painting, sizeof *painting};
-    return lk_plan_goes_plainly(inquiry->plan, "take a painting", error) &&
-           (lk_read_painting(picture->image, picture->opacity, painting) ||
-            lk_fail(error, LK_ERROR_INPUT, "it is transparent all over"));
+    return lk_read_painting(picture->image, picture->opacity, painting) ||
+           lk_fail(error, LK_ERROR_INPUT, "it is transparent all over");
 }
 
 /* The weight that the options give a method; 0 if they do not name it. */
@@ -53,12 +49,12 @@ static bool add_term(lk_inquiry *inquiry, const char *method, lk_term term, lk_e
 static bool add_terms(lk_inquiry *inquiry, const lk_picture *picture, float weight, lk_error *error)
 {
     bool only_lines;
-    g_autoptr(lk_image) strokes = lk_lift_ink(picture->image, &only_lines);
+    g_autoptr(lk_image) ink = lk_lift_ink(picture->image, &only_lines);
     float lines = asked_for(inquiry->plan, &lk_method_outline);
     float areas = asked_for(inquiry->plan, &lk_method_paint);
     float share = lines + areas > 0 ? lines / (lines + areas) : (float)only_lines;
     lk_term outline = {.weight = weight * share}, paint = {.weight = weight * (1 - share)};
-    if (share > 0 && !(take_outline(inquiry, strokes, &outline, error) &&
+    if (share > 0 && !(take_outline(inquiry, ink, &outline, error) &&
                        add_term(inquiry, "outline", outline, error)))
         return false;
     return share == 1 || (take_painting(inquiry, picture, &paint, error) &&
@@ -69,6 +65,8 @@ bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, 
 {
     if (!clue->text && !clue->bytes)
         return lk_fail(error, LK_ERROR_USAGE, "a sketch needs a file, or the bytes of one");
+    if (!lk_plan_goes_plainly(inquiry->plan, "take a sketch", error))
+        return false;
     g_auto(lk_example_file) file = {0};
     lk_picture picture;
     if (!lk_example_picture(inquiry->plan, inquiry->bench, clue, &file, &picture, error) ||
