@@ -1,6 +1,7 @@
 sources += files(
   'drawing.c',
   'painting.c',
+  'swatch_list.c',
   'swatches.c',
   'colour_space.c',
   'emd.c',

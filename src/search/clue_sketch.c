@@ -76,7 +76,7 @@ bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, 
     lk_inquiry_bar(inquiry, lk_example_sole_item(&file, inquiry->plan->view));
     if (!inquiry->title)
         inquiry->title = g_strdup(file.name);
-    g_array_append_val(inquiry->examples, file);
+    g_array_append_val(inquiry->sketches, file);
     file = (lk_example_file){0};
     return true;
 }

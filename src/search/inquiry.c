@@ -19,10 +19,12 @@ lk_inquiry lk_inquiry_start(const lk_plan *plan, lk_bench *bench, unsigned threa
         .threads = threads,
         .terms = g_array_new(FALSE, FALSE, sizeof(lk_term)),
         .examples = g_array_new(FALSE, FALSE, sizeof(lk_example_file)),
+        .sketches = g_array_new(FALSE, FALSE, sizeof(lk_example_file)),
         .explainers = g_array_new(FALSE, FALSE, sizeof(lk_explainer)),
         .blocks = g_ptr_array_new_with_free_func(g_free),
     };
     g_array_set_clear_func(inquiry.examples, (GDestroyNotify)lk_example_clear);
+    g_array_set_clear_func(inquiry.sketches, (GDestroyNotify)lk_example_clear);
     g_array_set_clear_func(inquiry.explainers, clear_explainer);
     return inquiry;
 }
@@ -32,6 +34,7 @@ void lk_inquiry_clear(lk_inquiry *inquiry)
     g_array_unref(inquiry->explainers);
     g_array_unref(inquiry->terms);
     g_array_unref(inquiry->examples);
+    g_array_unref(inquiry->sketches);
     g_ptr_array_unref(inquiry->blocks);
     lk_corpus_free(inquiry->matched);
     g_free(inquiry->bar.items);

@@ -17,7 +17,8 @@ struct lk_inquiry {
     unsigned threads;
 
     GArray *terms;      /* lk_term */
-    GArray *examples;   /* lk_example_file: the files that are left out of the results */
+    GArray *examples;   /* lk_example_file: left out of the results, and seen by re-rankers */
+    GArray *sketches;   /* lk_example_file: only left out */
     GArray *explainers; /* lk_explainer */
     lk_bar bar;
     lk_corpus *matched;            /* the rows to rank, when no term has a corpus */

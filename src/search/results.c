@@ -21,12 +21,17 @@ static lk_hit scored(const lk_ranking *ranking, float value)
                            : (lk_hit){.score = 1 / (1.0 + value), .distance = value};
 }
 
-static bool is_an_example(const lk_inquiry *inquiry, int64_t item, const lk_name *name)
+static bool is_among(const GArray *files, int64_t item, const lk_name *name)
 {
-    for (guint i = 0; i < inquiry->examples->len; i++)
-        if (lk_example_is(&g_array_index(inquiry->examples, lk_example_file, i), item, name))
+    for (guint i = 0; i < files->len; i++)
+        if (lk_example_is(&g_array_index(files, lk_example_file, i), item, name))
             return true;
     return false;
+}
+
+static bool is_an_example(const lk_inquiry *inquiry, int64_t item, const lk_name *name)
+{
+    return is_among(inquiry->examples, item, name) || is_among(inquiry->sketches, item, name);
 }
 
 static void explain(const lk_inquiry *inquiry, lk_results *results, lk_hit *hit)
@@ -43,7 +48,7 @@ static void explain(const lk_inquiry *inquiry, lk_results *results, lk_hit *hit)
 static GHashTable *thin_ties(const lk_inquiry *inquiry, const lk_corpus *corpus,
                              const lk_pick *ties, size_t count)
 {
-    size_t wanted = inquiry->plan->options.limit + inquiry->examples->len;
+    size_t wanted = inquiry->plan->options.limit + inquiry->examples->len + inquiry->sketches->len;
     if (count < MANY_TIES + wanted || (corpus->method && corpus->method->kind == LK_KIND_ROW))
         return NULL;
     lk_view *view = corpus->view;

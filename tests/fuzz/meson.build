@@ -3,6 +3,7 @@ fuzzers = {
   'jpeg_dc': 10000,
   'metadata': 10000,
   'page': 5000,
+  'swatches': 5000,
   'tag_table': 5000,
   'truth': 8000,
   'vectors': 8000,

@@ -23,6 +23,11 @@ static lk_bound_kernel bound_at(const lk_distance_kernels *k, int n)
     return (lk_bound_kernel[]){k->l1_bound, k->l2_bound, k->linf_bound, k->cosine_bound}[n];
 }
 
+static lk_bound_kernel cap_at(const lk_distance_kernels *k, int n)
+{
+    return (lk_bound_kernel[]){k->l1_cap, k->l2_cap, k->linf_cap, k->cosine_cap}[n];
+}
+
 /* The textbook formulas, in double precision. */
 static double reference(int n, const float *xs, const float *ys, size_t width)
 {
@@ -82,7 +87,7 @@ static void awkward_vector(float *out, size_t width)
 
 static void check_bounds(const lk_distance_kernels *k, size_t width)
 {
-    float query[WIDEST], row[WIDEST], bound, distance;
+    float query[WIDEST], row[WIDEST], bound, cap, distance;
     lk_code *code = malloc(lk_code_size(width)), *plain = malloc(lk_code_size(width));
     awkward_vector(query, width);
     awkward_vector(row, width);
@@ -92,7 +97,8 @@ static void check_bounds(const lk_distance_kernels *k, size_t width)
     for (int n = 0; n < BOUNDED; n++) {
         bound_at(k, n)(query, code, 1, width, &bound);
         metric_at(k, n)(query, row, 1, width, &distance);
-        expect(bound <= distance);
+        cap_at(k, n)(query, code, 1, width, &cap);
+        expect(bound <= distance && distance <= cap);
         if (n < 3)
             expect(bound >= distance * 0.999F - 2 * code->error_l1);
         bound_at(k, n)(row, code, 1, width, &bound);
