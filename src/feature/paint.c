@@ -12,6 +12,7 @@
 enum {
     GRID = LK_PATTERN_GRID,
     CELLS = GRID * GRID,
+    TINT_CELLS = LK_TINT_SIZE / 3,
     FINE = 2 * GRID,
     COVER = 3, /* the channel after the colours */
 };
@@ -123,25 +124,37 @@ static void find_pattern(const wash *fine, int dx, int dy, float pattern[LK_PATT
         pattern[i] *= scale;
 }
 
+/* What shows through in a half-painted cell may be anything, so its tint says little. */
+static void weigh_tints(const wash *fine, lk_painting *painting)
+{
+    dab cells[TINT_CELLS];
+    coarsen(fine, LK_TINT_GRID, 0, 0, cells);
+    float fullest = 0;
+    for (int cell = 0; cell < TINT_CELLS; cell++) {
+        fullest = MAX(fullest, cells[cell][COVER]);
+        painting->painted += cells[cell][COVER] / TINT_CELLS;
+    }
+    for (int i = 0; fullest > 0 && i < LK_TINT_SIZE; i++) {
+        float cover = cells[i / 3][COVER] / fullest;
+        painting->tints[i] = (int16_t)lrintf(colour_of(cells[i / 3], i % 3));
+        painting->weights[i] = (int16_t)lrintf(cover * cover * LK_FULL_WEIGHT);
+        painting->total_weight += (float)painting->weights[i];
+    }
+}
+
 bool lk_read_painting(const lk_image *image, const lk_image *opacity, lk_painting *painting)
 {
     wash fine;
     lay_wash(image, opacity, &fine);
+    *painting = (lk_painting){0};
     for (int pose = 0, side = 2 * LK_DRIFT + 1; pose < LK_POSES; pose++) {
         float pattern[LK_PATTERN_SIZE];
         find_pattern(&fine, pose % side - LK_DRIFT, pose / side - LK_DRIFT, pattern);
         for (int i = 0; i < LK_PATTERN_SIZE; i++)
             painting->patterns[pose][i] = (int16_t)lrintf(pattern[i] * LK_STEPS);
     }
-    dab cells[LK_TINT_SIZE / 3];
-    coarsen(&fine, LK_TINT_GRID, 0, 0, cells);
-    painting->cover = 0;
-    for (int i = 0; i < LK_TINT_SIZE; i++) {
-        painting->tints[i] = (int16_t)lrintf(colour_of(cells[i / 3], i % 3));
-        painting->covers[i] = (int16_t)ceilf(MIN(cells[i / 3][COVER], 1) * LK_FULL_COVER);
-        painting->cover += (float)painting->covers[i];
-    }
-    return painting->cover > 0;
+    weigh_tints(&fine, painting);
+    return painting->painted > 0;
 }
 
 static size_t describe(lk_canvas *canvas, void *out)
@@ -150,7 +163,7 @@ static size_t describe(lk_canvas *canvas, void *out)
     wash fine;
     lay_wash(&(lk_image){LK_SIDE, LK_SIDE, (uint8_t *)lk_canvas_rgb(canvas)}, NULL, &fine);
     find_pattern(&fine, 0, 0, layout->pattern);
-    dab cells[LK_TINT_SIZE / 3];
+    dab cells[TINT_CELLS];
     coarsen(&fine, LK_TINT_GRID, 0, 0, cells);
     for (int i = 0; i < LK_TINT_SIZE; i++)
         layout->tints[i] = colour_of(cells[i / 3], i % 3) / LK_STEPS;

@@ -1,7 +1,7 @@
 /* People recall where a picture is lighter or redder better than they recall its colours, and put
  * things only roughly in their place:
  *
- *     d = painted · (1 - max over poses of pattern · pattern') + rms(tint - tint') / 100
+ *     d = √painted · (1 - max over poses of pattern · pattern') + rms(tint - tint') / 100
  *
  * `painted` is the share of the canvas that has paint, and the mean is over that part alone. */
 #include "metric/painting.h"
@@ -38,11 +38,11 @@ static void run(lk_descriptor query, const void *codes, size_t count, float *out
     g_autofree int32_t *fits = g_new(int32_t, count), *gaps = g_new(int32_t, count);
     lk_stencil()->best(patterns[0], LK_POSES, (lk_byte_rows){bytes, count, PATTERN_ROOM, CODE_SIZE},
                        fits);
-    lk_stencil()->gaps(painting->tints, painting->covers,
+    lk_stencil()->gaps(painting->tints, painting->weights,
                        (lk_byte_rows){bytes + PATTERN_ROOM, count, LK_TINT_SIZE, CODE_SIZE}, gaps);
-    float painted = painting->cover / (LK_FULL_COVER * LK_TINT_SIZE);
     for (size_t r = 0; r < count; r++)
-        out[r] = painted * lk_misfit(fits[r]) + sqrtf(3 * (float)gaps[r] / painting->cover) / 100;
+        out[r] = sqrtf(painting->painted) * lk_misfit(fits[r]) +
+                 sqrtf(3 * (float)gaps[r] / painting->total_weight) / 100;
 }
 
 LK_SCREENED_METRIC(painting, "steps", code_size, encode, run)

@@ -10,7 +10,7 @@ enum {
     LK_TINT_SIZE = 3 * LK_TINT_GRID * LK_TINT_GRID,
     LK_DRIFT = 2, /* half cells of the pattern by which a painting may be off, each way */
     LK_POSES = (2 * LK_DRIFT + 1) * (2 * LK_DRIFT + 1),
-    LK_FULL_COVER = 64,
+    LK_FULL_WEIGHT = 64,
 };
 
 /* The descriptor of the method paint. Each cell has lightness, red-green and yellow-blue. */
@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
     int16_t patterns[LK_POSES][LK_PATTERN_SIZE];
     int16_t tints[LK_TINT_SIZE];
-    int16_t covers[LK_TINT_SIZE]; /* how much of each is painted, up to LK_FULL_COVER */
-    float cover;                  /* their sum; not 0 */
+    int16_t weights[LK_TINT_SIZE]; /* of the tints, up to LK_FULL_WEIGHT */
+    float total_weight;            /* not 0 */
+    float painted;                 /* the share of the canvas that has paint */
 } lk_painting;
 
 /* From an lk_painting to lk_colour_layouts. */

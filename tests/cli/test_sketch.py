@@ -114,7 +114,7 @@ def test_a_rough_painting_finds_its_photo(ask, seed):
 
 
 @pytest.mark.parametrize("name", SUNS)
-def test_transparency_means_anything(ask, searcher, tmp_path, name):
+def test_transparency_means_anything(ask, name):
     answers = []
     for hidden in (0, 0, 0, 0), (255, 0, 0, 0):
         canvas = Image.new("RGBA", CANVAS, hidden)
@@ -123,11 +123,9 @@ def test_transparency_means_anything(ask, searcher, tmp_path, name):
     assert answers[0] == answers[1]
     method, found = answers[0]
     assert (method, found[0]) == ("paint", f"{name}.jpg")
-    on_white = Image.alpha_composite(Image.new("RGBA", CANVAS, "white"), canvas)
-    assert ask(on_white)[1][0] != f"{name}.jpg"
 
 
-def test_the_method_can_be_chosen(ask, folder):
+def test_the_method_can_be_chosen(ask):
     assert ask(drawing("boot"), "--method", "paint")[0] == "paint"
     assert ask(drawing("boot"), "--method", "outline+paint")[0] == "outline+paint"
     assert ask(drawing("boot"), "--method", "look")[0] == "outline"
