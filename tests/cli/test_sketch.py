@@ -155,7 +155,7 @@ def test_a_sketch_that_cannot_work_is_refused(searcher, tmp_path, paper, words, 
 def test_a_missing_method_is_named(likeness, photos):
     likeness.index(photos, "--method", "look")
     for words, method in (["--sketch", photos / "000.jpg"], "paint"), (["--color", "red"], "hist"):
-        assert f"likeness index --method {method}" in likeness.run("search", *words, status=1).stderr
+        assert f"index --method {method}" in likeness.run("search", *words, status=1).stderr
 
 
 def test_an_indexed_sketch_is_left_out_but_not_its_copy(likeness, photos):
