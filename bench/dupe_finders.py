@@ -3,12 +3,16 @@
 usage: python -m bench.dupe_finders TOOL FOLDER OUTPUT
 """
 
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 Groups = Iterable[Sequence[str]]
+
+CZKAWKA_DISTANCE = 15  # as in the bindings' own example
 
 
 def findimagedupes(folder: str) -> Groups:
@@ -24,11 +28,23 @@ def imagededup(folder: str) -> Groups:
     return [(name, other) for name, others in found.items() for other in others]
 
 
+def czkawka(folder: str) -> Groups:
+    """Its engine, through the bindings on PyPI."""
+    from czkawka import ImageSimilarity
+
+    finder = ImageSimilarity()
+    finder.set_directories([folder])
+    finder.set_similarity(CZKAWKA_DISTANCE)
+    return [[str(path) for path in group] for group in finder.find_similar()]
+
+
 FINDERS: dict[str, Callable[[str], Groups]] = {
-    finder.__name__: finder for finder in (findimagedupes, imagededup)
+    finder.__name__: finder for finder in (findimagedupes, imagededup, czkawka)
 }
 
 if __name__ == "__main__":
     tool, folder, output = sys.argv[1:]
-    groups = FINDERS[tool](folder)
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        groups = FINDERS[tool](folder)
     Path(output).write_text("".join("\0".join(group) + "\0\0" for group in groups))

@@ -1,10 +1,13 @@
 """`likeness dupes`, indexing included, beside other duplicate finders; then on a large index.
 
-imagededup brings PyTorch with it, so it takes part only after `.venv/bin/pip install imagededup`.
+czkawka and imagededup come from PyPI on the first run, each into an environment of its own, as
+imagededup brings PyTorch and its gigabytes. fastdup is absent: its release 2.54 declares itself
+deprecated and stops.
 """
 
-import importlib.util
+import functools
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,10 +29,27 @@ def dupes(index: Index, *paths: Path) -> Command:
     return ["sh", "-c", 'exec "$@" > "$0"', output_of(OURS), *command]
 
 
+@functools.cache
+def python_with(tool: str) -> Path | None:
+    home = WORK / "finders" / tool
+    python = home / "bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-qq", tool], check=False)
+    if subprocess.run([python, "-c", f"import {tool}"], check=False).returncode == 0:
+        return python
+    print(f"\n{tool} does not run here, and is left out.")
+    return None
+
+
 def rivals(folder: Path) -> list[Contender]:
-    tools = ["findimagedupes", *filter(importlib.util.find_spec, ["imagededup"])]
-    finder: Command = [sys.executable, "-m", "bench.dupe_finders"]
-    return [Contender(tool, [*finder, tool, folder, output_of(tool)]) for tool in tools]
+    pythons = {tool: python_with(tool) for tool in ("czkawka", "imagededup")}
+    pythons["findimagedupes"] = Path(sys.executable)
+    return [
+        Contender(tool, [python, "-m", "bench.dupe_finders", tool, folder, output_of(tool)])
+        for tool, python in pythons.items()
+        if python
+    ]
 
 
 def accuracy(name: str, count: int) -> str:
@@ -46,7 +66,7 @@ def compare(count: int, size: copies.Size) -> None:
     ours = Contender(OURS, dupes(index, folder), index.clear)
     report.comparison(
         f"Duplicates among {count:,} JPEGs of {size[0]} x {size[1]}, from no index",
-        race([ours, *rivals(folder)], rounds=3),
+        race([ours, *rivals(folder)], rounds=2),
         {"recall, precision": lambda result: accuracy(result.name, count), "peak memory": memory},
     )
 
