@@ -1,11 +1,14 @@
 #include "dupes/court.h"
 
 #include "base/pool.h"
+#include "feature/landmarks.h"
 
 enum {
     FEWEST_FOR_A_COPY = 4, /* matches that agree */
     FEWEST_FOR_A_VIEW = 8,
+    SURELY_A_VIEW = 20,
     NARROWEST_VIEW = 14, /* their spread, in pixels of the chart; a shared watermark's is less */
+    FEWEST_LANDMARKS = 24,
     WHOLES_APART = 8,    /* bits */
     ZONE_STEP = 15 * 60, /* seconds */
     LONGEST_BURST = 60,
@@ -84,14 +87,29 @@ static lk_verdict compare_previews(lk_collection *c, lk_desk *desk, lk_pair pair
     return verdict;
 }
 
-static bool show_one_scene(const lk_match *matches, size_t count)
+static bool share_landmarks(lk_collection *c, lk_desk *desk, lk_pair pair)
+{
+    g_autoptr(lk_image) first = lk_collection_preview(c, pair.a);
+    g_autoptr(lk_image) second = first ? lk_collection_preview(c, pair.b) : NULL;
+    if (!second)
+        return false;
+    g_autoptr(lk_landmarks) a = lk_landmarks_of(desk, first, (lk_box){0});
+    g_autoptr(lk_landmarks) b = lk_landmarks_of(desk, second, (lk_box){0});
+    return lk_landmarks_match(a, b, NULL).agreeing >= FEWEST_LANDMARKS;
+}
+
+/* A few signatures can agree along the outlines of two things of one shape, so SIFT is asked too.
+ */
+static bool show_one_scene(lk_collection *c, lk_desk *desk, lk_pair pair, const lk_match *matches,
+                           size_t count)
 {
     lk_consensus fit = lk_consensus_find(matches, count, lk_view_rules);
     lk_pairing sums = {0};
     for (size_t n = 0; n < count && fit.inliers >= FEWEST_FOR_A_VIEW; n++)
         if (lk_match_agrees(&matches[n], fit.map, lk_view_rules.tolerance))
             lk_pairing_add(&sums, matches[n].from.at, matches[n].to.at, 1);
-    return sums.n > 0 && lk_pairing_spread(&sums) >= NARROWEST_VIEW;
+    return sums.n > 0 && lk_pairing_spread(&sums) >= NARROWEST_VIEW &&
+           (fit.inliers >= SURELY_A_VIEW || share_landmarks(c, desk, pair));
 }
 
 /* A clock that was put right for a time zone moves by quarters of an hour. A date that no camera
@@ -128,7 +146,8 @@ static lk_verdict judge(lk_court *court, lk_bench *bench, lk_pair pair)
         return (lk_verdict){.kinship = LK_SIMILAR};
     if (needs_full_decode(a, b, twins, &verdict))
         lk_pixel_lab_test(court->lab, bench->readers, a, b, &verdict);
-    if (verdict.kinship == LK_UNRELATED && show_one_scene(matches, count))
+    if (verdict.kinship == LK_UNRELATED &&
+        show_one_scene(court->collection, bench->desk, pair, matches, count))
         verdict.kinship = LK_SIMILAR;
     return verdict;
 }

@@ -11,7 +11,7 @@
 #include <xxhash.h>
 
 enum {
-    VERSION = 1 /* raise it whenever a pair could get another verdict */
+    VERSION = 2 /* raise it whenever a pair could get another verdict */
 };
 
 typedef struct {
