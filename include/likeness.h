@@ -194,7 +194,8 @@ typedef struct {
     size_t dimensions;
     /* Only this part of an example. The search then re-ranks by "geometry" by default. */
     const lk_box *box;
-    /* In place of a file's path, a picture may be an item, or a file's bytes. */
+    /* In place of a file's path, a picture may be an item, or a file's bytes. With bytes,
+     * `text` is optional: a name, for the formats that only an extension tells. */
     int64_t item;
     const void *bytes;
     size_t size;

@@ -17,6 +17,7 @@ static const lk_verdict by_status[] = {
     [LK_ERROR_DAMAGED] = {MHD_HTTP_INTERNAL_SERVER_ERROR, "damaged"},
     [LK_ERROR_VERSION] = {MHD_HTTP_CONFLICT, "version"},
     [LK_ERROR_CANCELLED] = {MHD_HTTP_SERVICE_UNAVAILABLE, "busy"},
+    [LK_ERROR_ABSENT] = {MHD_HTTP_NOT_IMPLEMENTED, "absent"},
 };
 
 static const char *const safeguards[][2] = {

@@ -73,6 +73,16 @@ bool lk_read_flag(lk_request *request, const char *name, bool *value)
            lk_refuse(&request->error, "%s takes true or false, not '%s'", name, text);
 }
 
+bool lk_read_seconds(lk_request *request, double *value)
+{
+    const char *text = lk_parameter(request, "seconds");
+    char *end = NULL;
+    if (text)
+        *value = g_ascii_strtod(text, &end);
+    return !text || (!*end && *value >= 0 && *value <= FLT_MAX) ||
+           lk_refuse(&request->error, "seconds takes a number from 0 up, not '%s'", text);
+}
+
 bool lk_read_page(lk_request *request, size_t *offset, size_t *limit)
 {
     *offset = 0;

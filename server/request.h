@@ -48,6 +48,7 @@ const char *lk_parameter(const lk_request *request, const char *name);
 /* These leave `value` as it is if the parameter is absent. */
 bool lk_read_count(lk_request *request, const char *name, size_t least, size_t most, size_t *value);
 bool lk_read_flag(lk_request *request, const char *name, bool *value);
+bool lk_read_seconds(lk_request *request, double *value);
 
 /* Reads "offset" and "limit", which by default take in everything. */
 bool lk_read_page(lk_request *request, size_t *offset, size_t *limit);

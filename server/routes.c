@@ -6,8 +6,8 @@
 #define CLUES "like unlike text color sketch"
 
 static const lk_route routes[] = {
-    {"GET", "/api/items/{item}/thumbnail", lk_on_thumbnail, LK_LANE_LOOKUP, "", false},
-    {"GET", "/api/items/{item}/regions", lk_on_regions, LK_LANE_DECODE, "", false},
+    {"GET", "/api/items/{item}/thumbnail", lk_on_thumbnail, LK_LANE_LOOKUP, "seconds", false},
+    {"GET", "/api/items/{item}/regions", lk_on_regions, LK_LANE_DECODE, "seconds", false},
     {"GET", "/api/items/{item}/picture", lk_on_picture, LK_LANE_DECODE, "", false},
     {"GET", "/api/items/{item}/file", lk_on_file, LK_LANE_DECODE, "", false},
     {"GET", "/api/items/{item}", lk_on_item, LK_LANE_LOOKUP, "", false},
@@ -17,7 +17,7 @@ static const lk_route routes[] = {
     {"GET", "/api/search", lk_on_search, LK_LANE_SEARCH,
      CLUES " " FILTERS " method metric via rerank literal k", false},
     {"GET", "/api/matches", lk_on_matches, LK_LANE_SEARCH, "like item", false},
-    {"POST", "/api/uploads", lk_on_upload, LK_LANE_DECODE, "", true},
+    {"POST", "/api/uploads", lk_on_upload, LK_LANE_DECODE, "name", true},
     {"GET", "/api/uploads/{upload}/thumbnail", lk_on_thumbnail, LK_LANE_DECODE, "", false},
     {"GET", "/api/uploads/{upload}/regions", lk_on_regions, LK_LANE_DECODE, "", false},
     {"PUT", "/api/tags", lk_on_tag, LK_LANE_WRITE, "tag item", false},

@@ -1,5 +1,9 @@
 #include "uploads.h"
 
+enum {
+    LONGEST_EXTENSION = 8
+};
+
 typedef struct {
     char *id;
     GBytes *bytes;
@@ -24,10 +28,17 @@ static upload *bring_to_front(lk_uploads *uploads, const char *id)
     return NULL;
 }
 
-char *lk_uploads_add(lk_uploads *uploads, const void *bytes, size_t size)
+static const char *extension_of(const char *name)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    size_t length = dot ? strspn(dot + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS) : 0;
+    return length && length <= LONGEST_EXTENSION && !dot[1 + length] ? dot : "";
+}
+
+char *lk_uploads_add(lk_uploads *uploads, const void *bytes, size_t size, const char *name)
 {
     g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, size);
-    char *id = g_strdup_printf("u%.32s", hash);
+    char *id = g_strdup_printf("u%.32s%s", hash, extension_of(name));
     g_mutex_lock(&uploads->lock);
     if (!bring_to_front(uploads, id)) {
         upload added = {g_strdup(id), g_bytes_new(bytes, size)};

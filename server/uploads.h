@@ -16,8 +16,9 @@ typedef struct {
     size_t bytes;
 } lk_uploads;
 
-/* Returns the id, which starts with a u and depends on the bytes alone. */
-char *lk_uploads_add(lk_uploads *uploads, const void *bytes, size_t size);
+/* Returns the id: a u, a hash of the bytes, and the extension of `name`, which may be NULL. So the
+ * id can stand for the name, for the formats that only a name tells. */
+char *lk_uploads_add(lk_uploads *uploads, const void *bytes, size_t size, const char *name);
 
 /* A new reference, or NULL. */
 GBytes *lk_uploads_find(lk_uploads *uploads, const char *id);

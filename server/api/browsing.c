@@ -11,6 +11,20 @@
         lk_json_close(json, ']');                                 \
     } while (0)
 
+/* Left out of a page that has only images. */
+static void add_kinds(lk_json *json, const lk_stacks *page)
+{
+    size_t images = 0;
+    while (images < page->count && g_str_equal(page->stacks[images].kind, "image"))
+        images++;
+    if (images == page->count)
+        return;
+    lk_json_open(json, "kind", '[');
+    for (size_t n = 0; n < page->count; n++)
+        lk_json_text(json, NULL, page->stacks[n].kind);
+    lk_json_close(json, ']');
+}
+
 static void add_page(lk_json *json, const lk_stacks *page)
 {
     lk_json_count(json, "total", page->total);
@@ -19,6 +33,7 @@ static void add_page(lk_json *json, const lk_stacks *page)
     ADD_COLUMN(json, "height", page, height);
     ADD_COLUMN(json, "date", page, date);
     ADD_COLUMN(json, "stack", page, files);
+    add_kinds(json, page);
     lk_json_open(json, "offline", '[');
     for (size_t n = 0; n < page->count; n++)
         if (page->stacks[n].offline)

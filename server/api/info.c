@@ -50,6 +50,7 @@ static void add_build(lk_json *json)
     add_topic(json, "metrics", LK_METRICS);
     add_topic(json, "routes", LK_ROUTES);
     add_topic(json, "rerankers", LK_RERANKERS);
+    add_topic(json, "kinds", LK_KINDS);
     lk_json_close(json, '}');
     lk_json_open(json, "limits", '{');
     lk_json_count(json, "upload_bytes", LK_UPLOAD_BYTES);

@@ -56,11 +56,14 @@ static void add_facts(lk_json *json, const lk_stack *stack, const lk_details *de
 {
     lk_json_integer(json, "item", stack->item);
     lk_json_name(json, "name", *details->names ? *details->names : "");
+    lk_json_text(json, "kind", details->kind);
     lk_json_text(json, "format", details->format);
     lk_json_integer(json, "width", details->width);
     lk_json_integer(json, "height", details->height);
     lk_json_integer(json, "date", stack->date);
     lk_json_bool(json, "dated", details->taken);
+    if (details->duration)
+        lk_json_number(json, "duration", details->duration);
     if (details->camera)
         lk_json_text(json, "camera", details->camera);
     if (details->rating)

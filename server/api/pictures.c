@@ -4,28 +4,30 @@
 #include "reply.h"
 #include "routes.h"
 
+#include <math.h>
+
 enum {
     CONVERTED_SIDE = 2560,
     MOST_PIXELS = 100000000, /* that a browser is asked to decode */
 };
 
 /* The formats that every browser shows. */
-static const char *const types[][2] = {
-    {"jpeg", "image/jpeg"}, {"png", "image/png"},   {"gif", "image/gif"},
-    {"webp", "image/webp"}, {"avif", "image/avif"}, {"bmp", "image/bmp"},
-};
+static const char *const shown[] = {"jpeg", "png", "gif", "webp", "avif", "bmp", NULL};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_original, lk_original_free)
 
 bool lk_on_upload(lk_request *request)
 {
-    lk_clue clue = {.bytes = request->body->data, .size = request->body->len};
+    lk_clue clue = {.text = lk_parameter(request, "name"),
+                    .bytes = request->body->data,
+                    .size = request->body->len};
     if (!clue.size)
-        return lk_refuse(&request->error, "the upload is empty; send a picture as the body");
+        return lk_refuse(&request->error, "the upload is empty; send a file as the body");
     lk_jpeg *jpeg = lk_render(request->server->index, &clue, NULL, &request->error);
     if (!jpeg)
         return false;
-    g_autofree char *id = lk_uploads_add(&request->server->uploads, clue.bytes, clue.size);
+    g_autofree char *id =
+        lk_uploads_add(&request->server->uploads, clue.bytes, clue.size, clue.text);
     lk_json *json = lk_json_start();
     lk_json_text(json, "id", id);
     lk_json_integer(json, "width", jpeg->width);
@@ -37,7 +39,9 @@ bool lk_on_upload(lk_request *request)
 static bool reply_rendered(lk_request *request, lk_render_options options)
 {
     g_auto(lk_clue_list) list = {0};
-    return lk_read_subject(request, &list) &&
+    double seconds = NAN;
+    options.seconds = &seconds;
+    return lk_read_subject(request, &list) && lk_read_seconds(request, &seconds) &&
            lk_reply_jpeg(request,
                          lk_render(request->server->index, list.clues, &options, &request->error));
 }
@@ -62,23 +66,16 @@ static lk_original *open_original(lk_request *request, int64_t *item)
     return original;
 }
 
-static const char *type_of(const lk_original *original)
-{
-    for (size_t n = 0; n < G_N_ELEMENTS(types); n++)
-        if (g_str_equal(types[n][0], original->format))
-            return types[n][1];
-    return NULL;
-}
-
 bool lk_on_picture(lk_request *request)
 {
     int64_t item;
     g_autoptr(lk_original) original = open_original(request, &item);
     if (!original)
         return false;
-    if (!type_of(original) || (int64_t)original->width * original->height > MOST_PIXELS)
+    if (!g_strv_contains(shown, original->format) ||
+        (int64_t)original->width * original->height > MOST_PIXELS)
         return reply_rendered(request, (lk_render_options){.side = CONVERTED_SIDE});
-    if (!lk_reply_file(request, g_steal_fd(&original->file), item, type_of(original)))
+    if (!lk_reply_file(request, g_steal_fd(&original->file), item, original->mime))
         return false;
     lk_reply_lasts(request);
     return true;
@@ -88,9 +85,7 @@ bool lk_on_file(lk_request *request)
 {
     int64_t item;
     g_autoptr(lk_original) original = open_original(request, &item);
-    const char *type = original ? type_of(original) : NULL;
-    if (!original || !lk_reply_file(request, g_steal_fd(&original->file), item,
-                                    type ? type : "application/octet-stream"))
+    if (!original || !lk_reply_file(request, g_steal_fd(&original->file), item, original->mime))
         return false;
     g_autofree char *name = g_utf8_make_valid(strrchr(original->name, '/') + 1, -1);
     g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);

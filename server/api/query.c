@@ -25,8 +25,8 @@ void lk_clue_list_clear(lk_clue_list *list)
 static bool find_picture(lk_request *request, lk_clue_list *list, size_t n, const char *id)
 {
     lk_clue *clue = &list->clues[n];
-    clue->text = NULL;
-    if (*id != 'u')
+    clue->text = *id == 'u' ? id : NULL;
+    if (!clue->text)
         return lk_parse_item(request, id, &clue->item);
     list->uploads[n] = lk_uploads_find(&request->server->uploads, id);
     if (!list->uploads[n])

@@ -48,6 +48,8 @@ static void add_hits(lk_json *json, const lk_results *results, const lk_stacks *
         lk_json_integer(json, "height", stack->height);
         lk_json_integer(json, "date", stack->date);
         lk_json_integer(json, "stack", stack->files);
+        if (stack->duration)
+            lk_json_number(json, "duration", stack->duration);
         lk_json_close(json, '}');
     }
     lk_json_close(json, ']');

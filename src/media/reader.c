@@ -186,7 +186,8 @@ bool lk_reader_load_clue(lk_reader *reader, const lk_clue *clue, lk_content *con
         close(fd);
         return lk_fail(error, LK_ERROR_IO, "there is no room for it in memory");
     }
-    return adopt_file(reader, fd, "", error) && recognise(reader, "", error) &&
+    return adopt_file(reader, fd, "", error) &&
+           recognise(reader, clue->text ? clue->text : "", error) &&
            lk_reader_hash(reader, content, error);
 }
 

@@ -101,8 +101,8 @@ class Served:
     def search(self, **parameters):
         return self.get("search", **parameters)["results"]
 
-    def upload(self, body):
-        return self.ask("POST", "/api/uploads", 201, body=body).json()["id"]
+    def upload(self, body, **parameters):
+        return self.ask("POST", "/api/uploads", 201, body=body, **parameters).json()["id"]
 
     def items(self):
         """The item that stands for each stack, by its base name, newest first."""

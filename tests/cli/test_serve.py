@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import subprocess
 
 import crafted
 import numpy as np
@@ -238,6 +239,7 @@ def test_duplicates_and_dismissals(server, command, item):
         ("matches", {"like": 1, "item": 999}, 404, "999"),
         ("items/999", {}, 404, "no item 999"),
         ("items/999/thumbnail", {}, 404, "no item 999"),
+        ("items/1/thumbnail", {"seconds": "nan"}, 400, "from 0 up"),
         ("items/999/file", {}, 404, "no item 999"),
         ("nothing", {}, 404, "openapi.json"),
     ],
@@ -250,6 +252,27 @@ def test_an_upload_must_be_a_picture(server):
     assert "empty" in server.refusal("uploads", 400, "POST", body=b"")
     assert "format" in server.refusal("uploads", 415, "POST", body=b"Dear diary")
     server.refusal("uploads", 422, "POST", body=b"\xff\xd8\xff\xe0" + bytes(100))
+
+
+def test_a_match_in_a_video_has_its_moment_and_frame(likeness, tmp_path):
+    frames, folder = make_photos(tmp_path / "frames", 3), tmp_path / "films"
+    make_photos(folder, 1, first_seed=5)
+    slides = ["-framerate", "0.5", "-i", tmp_path / "frames/%03d.jpg", "-r", "5"]
+    subprocess.run(["ffmpeg", "-v", "error", *slides, folder / "film.mp4"], check=True)
+    likeness.index(folder, "--method", "look")
+    with Served(likeness, "--no-open") as server:
+        assert sorted(server.get("photos")["kind"]) == ["image", "video"]
+        hit = server.search(like=server.upload(frames[2].read_bytes()))[0]
+        assert (hit["kind"], hit["duration"]) == ("video", pytest.approx(6, abs=1))
+        assert 4 <= hit["seconds"] <= 6
+        path = f"/api/items/{hit['item']}"
+        frame = server.ask("GET", f"{path}/thumbnail", 200, seconds=hit["seconds"])
+        assert difference(picture_in(frame), make_photo(2)) < 12
+        assert server.ask("GET", path, 200).json()["kind"] == "video"
+        assert server.ask("GET", f"{path}/file", 200).headers["Content-Type"] == "video/mp4"
+        clip = server.upload((folder / "film.mp4").read_bytes(), name="my clip.mp4")
+        assert clip.endswith(".mp4")
+        assert server.search(like=clip)[0]["item"] == hit["item"]
 
 
 def test_no_index_is_an_empty_one(likeness):
