@@ -5,6 +5,8 @@
 #include "reply.h"
 #include "routes.h"
 
+#include <sys/stat.h>
+
 enum {
     PATIENCE = G_USEC_PER_SEC,      /* before a request is told to ask again */
     FRESHNESS = 5 * G_USEC_PER_SEC, /* of an answer that its asker has yet to collect */
@@ -14,7 +16,8 @@ typedef struct {
     lk_dupes *dupes;
     lk_error failure;
     uint64_t revision; /* of the index when the search began */
-    int64_t expiry;    /* until when it counts as current whatever has changed since */
+    time_t began;
+    int64_t expiry; /* until when it counts as current whatever has changed since */
 } answer;
 
 struct lk_dupe_finder {
@@ -51,7 +54,7 @@ static void find(lk_job *job)
     lk_dupe_finder *finder = (lk_dupe_finder *)job;
     lk_dupes_options options = {
         .similar = finder->similar, .progress = lk_job_progress, .context = job};
-    answer found = {.revision = lk_revision(finder->index)};
+    answer found = {.revision = lk_revision(finder->index), .began = time(NULL)};
     found.dupes = lk_find_dupes(finder->index, &options, &found.failure);
     found.expiry = g_get_monotonic_time() + FRESHNESS;
     LK_LOCK(job);
@@ -61,12 +64,26 @@ static void find(lk_job *job)
     finder->answers[options.similar] = found;
 }
 
+/* People delete files by an answer, so it must not outlive the one that it tells them to keep. */
+static bool files_are_untouched(const answer *a)
+{
+    for (const lk_copy_group *g = a->dupes->groups; g < a->dupes->groups + a->dupes->count; g++)
+        for (const lk_copy *file = g->files; file < g->files + g->count; file++) {
+            struct stat now;
+            if (!file->offline && (stat(file->name, &now) != 0 || now.st_ctime >= a->began))
+                return false;
+        }
+    return true;
+}
+
 /* During indexing every answer is out of date by the time it is ready, and is given all the same.
  * Later pages come from the answer that gave the first. */
 static bool is_usable(const answer *a, lk_index *index, bool later_page)
 {
-    return g_get_monotonic_time() < a->expiry ||
-           (a->dupes && (later_page || a->revision == lk_revision(index)));
+    if (g_get_monotonic_time() < a->expiry)
+        return true;
+    return a->dupes &&
+           (later_page || (a->revision == lk_revision(index) && files_are_untouched(a)));
 }
 
 /* Needs the lock. False if there is no answer yet. */
@@ -91,6 +108,8 @@ static bool reply_groups(lk_request *request, const lk_dupes *dupes, size_t offs
     lk_json *json = lk_json_start();
     lk_json_count(json, "total", dupes->count);
     lk_json_count(json, "waste", dupes->waste);
+    lk_json_count(json, "stale", dupes->stale);
+    lk_json_count(json, "undescribed", dupes->undescribed);
     lk_json_open(json, "groups", '[');
     for (size_t n = offset; n < MIN(dupes->count, offset + limit); n++) {
         lk_json_open(json, NULL, '{');

@@ -219,6 +219,15 @@ def test_duplicates_and_dismissals(server, command, item):
     assert server.dupes()["total"] == len(groups) == 3
 
 
+def test_a_group_ends_when_its_other_file_is_deleted(likeness, photos):
+    shutil.copy(photos / "000.jpg", photos / "copy.jpg")
+    refresh(likeness, photos)
+    with Served(likeness, "--no-open") as server:
+        (group,) = server.dupes()["groups"]
+        os.unlink(group["keep"])
+        assert server.dupes()["groups"] == []
+
+
 @pytest.mark.parametrize(
     ("path", "parameters", "status", "words"),
     [
