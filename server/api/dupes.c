@@ -120,6 +120,14 @@ static bool reply_groups(lk_request *request, const lk_dupes *dupes, size_t offs
     return lk_reply_json(request, MHD_HTTP_OK, json);
 }
 
+/* A search for duplicates fails in the same way if only its method is lacking. */
+static bool is_unmade(lk_index *index)
+{
+    lk_error failure;
+    g_autoptr(lk_stacks) none = lk_get_stacks(index, NULL, 0, &failure);
+    return !none && failure.status == LK_ERROR_NOT_FOUND;
+}
+
 bool lk_on_dupes(lk_request *request)
 {
     lk_dupe_finder *finder = request->server->dupe_finder;
@@ -135,7 +143,7 @@ bool lk_on_dupes(lk_request *request)
     }
     answer *a = &finder->answers[similar];
     a->expiry = 0;
-    if (a->dupes || a->failure.status == LK_ERROR_NOT_FOUND)
+    if (a->dupes || is_unmade(finder->index))
         return reply_groups(request, a->dupes ? a->dupes : &(lk_dupes){0}, offset, limit);
     request->error = a->failure;
     return false;

@@ -223,6 +223,8 @@ def test_a_group_ends_when_its_other_file_is_deleted(likeness, photos):
     shutil.copy(photos / "000.jpg", photos / "copy.jpg")
     refresh(likeness, photos)
     with Served(likeness, "--no-open") as server:
+        assert "--method keypoints" in server.dupes()["error"]
+        likeness.index("--method", "keypoints")
         (group,) = server.dupes()["groups"]
         os.unlink(group["keep"])
         assert server.dupes()["groups"] == []
