@@ -12,7 +12,7 @@ import { library } from "../lib/library.js";
  * @param {Choice} unset
  */
 function menu(name, label, choices, unset) {
-  const options = choices.map((choice) => new Option(choice.name));
+  const options = choices.map((choice) => new Option(choice.name, choice.name));
   const onchange = () => go(hrefOfQuery({ [name]: select.value }));
   const select = h("select", { name, onchange }, new Option(unset.name, ""), ...options);
   const summary = h("small");
