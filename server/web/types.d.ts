@@ -39,7 +39,7 @@ interface Info {
   items: number;
   folders: { name: string; files: number; offline: boolean }[];
   methods: { name: string; items: number }[];
-  choices: Record<"methods" | "metrics" | "routes" | "rerankers", Choice[]>;
+  choices: Record<"methods" | "metrics" | "routes" | "rerankers" | "kinds", Choice[]>;
   limits: { upload_bytes: number; clues: number; results: number };
 }
 
@@ -48,7 +48,7 @@ interface Indexing {
   revision: number;
   progress?: Progress;
   error?: string;
-  report?: { added: number; skipped: Notice[] };
+  report?: { skipped: Notice[]; passed_over: { kind: string; files: number; install: string }[] };
 }
 
 type Photos = Record<"item" | "width" | "height" | "date" | "stack" | "offline", number[]> & {
@@ -81,7 +81,7 @@ interface Results {
 interface Item extends Size {
   item: number;
   name: string;
-  kind?: string;
+  kind: string;
   format: string;
   duration?: number;
   date: number;

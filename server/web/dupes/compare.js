@@ -5,7 +5,7 @@ import { getItem, getMatches } from "../lib/api.js";
 import { iconButton, press, segments } from "../lib/controls.js";
 import { fill, h, onKeys } from "../lib/dom.js";
 import { baseName, bytes, capital, folderName, moment, pixels } from "../lib/format.js";
-import { framed } from "../lib/picture.js";
+import { fitted, framed } from "../lib/picture.js";
 import { fitAffine, toTransform } from "./align.js";
 
 const MOVED = /cropped|rotated|bordered|similar/;
@@ -109,7 +109,7 @@ export async function compare(group, index) {
     "div",
     { class: "exhibit" },
     h("div", { class: "row" }, views),
-    h("div", { class: "fitted" }, frame),
+    fitted(frame),
     caption,
   );
   fill(

@@ -3,8 +3,8 @@
 import { hrefOfQuery } from "../lib/address.js";
 import { h, onKeys, place } from "../lib/dom.js";
 import { month } from "../lib/format.js";
-import { isoDay, period } from "../search/dates.js";
 import { addExamples } from "../search/clues.js";
+import { isoDay, period } from "../search/dates.js";
 import { bisect, boxesOf, layOut } from "./layout.js";
 import { makeTile } from "./tile.js";
 
@@ -190,8 +190,8 @@ export class Grid {
     return row.first + bisect(boxes.length - 1, (n) => boxes[n + 1].x > x + width / 2);
   }
 
-  /** @param {number} index of the entry to bring into view and give the keyboard */
-  focus(index) {
+  /** @param {number} index of the entry to bring into view, if there is one */
+  reveal(index) {
     const row = this.rows[this.rowOf(index)];
     if (!this.entries[index] || !row) return;
     const { scrollTop, clientHeight } = this.element;
@@ -200,6 +200,11 @@ export class Grid {
       : 0;
     this.current = index;
     this.draw();
-    this.tiles.get(this.entries[index].item)?.link.focus({ preventScroll: true });
+  }
+
+  /** @param {number} index of the entry to give the keyboard, if there is one */
+  focus(index) {
+    this.reveal(index);
+    this.tiles.get(this.entries[index]?.item)?.link.focus({ preventScroll: true });
   }
 }

@@ -3,12 +3,10 @@
 import { CLUES, FILTERS, OPTIONS, address, isSearch, onAddress, only } from "../lib/address.js";
 import { fill, h, onKeys } from "../lib/dom.js";
 import { onLibrary } from "../lib/library.js";
-import { paced, sleep } from "../lib/pace.js";
+import { paced, restAfter, sleep } from "../lib/pace.js";
 import { Column } from "./column.js";
 
 const COMPARED = 20;
-/** While the index changes, a refresh is followed by a rest this many times as long. */
-const REST = 10;
 
 const [first, second] = [new Column(), new Column()];
 const agreement = h("p", { class: "agreement", role: "status" });
@@ -49,14 +47,14 @@ const refresh = paced(async () => {
   if (results.hidden || address().has("item")) return;
   const start = performance.now();
   await Promise.all([first.refresh(), second.element.hidden || second.refresh()]);
-  await sleep(REST * (performance.now() - start));
+  await sleep(restAfter(start));
 }, 0);
 
 onAddress(async () => {
   results.hidden = address().get("view") === "dupes";
   if (results.hidden) return;
   await (loaded = show());
-  if (first.answer?.entries.length) refresh();
+  if (first.answer) refresh();
 });
 onLibrary(refresh);
 onKeys(document.documentElement, { g: () => active.grid.focus(active.grid.current) });

@@ -64,12 +64,7 @@ function* badgesOf(entry) {
 
 /** @param {number} item */
 export function makeTile(item) {
-  const image = h("img", {
-    src: urlOf(item, "thumbnail"),
-    alt: "",
-    draggable: false,
-    decoding: "async",
-  });
+  const image = h("img", { alt: "", draggable: false, decoding: "async" });
   image.onload = () => image.classList.add("loaded");
   const link = h("a", {}, image);
   const badges = h("div", { class: "badges" });
@@ -99,9 +94,11 @@ export function makeTile(item) {
     for (const control of [link, more, less]) control.tabIndex = isCurrent ? 0 : -1;
     if (entry === shown) return;
     shown = entry;
+    const src = urlOf(item, "thumbnail", entry.seconds);
+    if (image.getAttribute("src") !== src) image.src = src;
     link.href = hrefWith({ item: String(item) });
     less.hidden = entry.score === undefined;
-    element.dataset.kind = entry.kind;
+    element.dataset.kind = entry.kind ?? "image";
     fill(badges, ...badgesOf(entry));
     label(link, entry);
     if (entry.name !== undefined) return;

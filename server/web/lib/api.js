@@ -33,9 +33,11 @@ export function isUpload(id) {
 /**
  * @param {number | string} id
  * @param {"thumbnail" | "picture" | "file" | "regions"} form
+ * @param {number} [seconds] into a video
  */
-export function urlOf(id, form) {
-  return `/api/${isUpload(id) ? "uploads" : "items"}/${encodeURIComponent(id)}/${form}`;
+export function urlOf(id, form, seconds) {
+  const moment = seconds === undefined ? "" : `?seconds=${seconds}`;
+  return `/api/${isUpload(id) ? "uploads" : "items"}/${encodeURIComponent(id)}/${form}${moment}`;
 }
 
 /**
@@ -51,7 +53,7 @@ export function getItem(item) {
  * @returns {Promise<Size & {id: string}>}
  */
 export function upload(body) {
-  return call("uploads", {}, { method: "POST", body });
+  return call("uploads", body instanceof File ? { name: body.name } : {}, { method: "POST", body });
 }
 
 /**

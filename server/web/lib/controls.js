@@ -46,6 +46,14 @@ const ICONS = {
 
 /** @typedef {keyof typeof ICONS} Icon */
 
+/** @type {Record<string, {sign: Icon, plural: string}>} */
+export const KINDS = {
+  image: { sign: "image", plural: "Pictures" },
+  video: { sign: "video", plural: "Videos" },
+  sound: { sign: "sound", plural: "Sounds" },
+  mesh: { sign: "mesh", plural: "3D models" },
+};
+
 /** @param {Icon} name */
 export function icon(name) {
   const attributes = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" };

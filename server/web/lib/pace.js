@@ -6,6 +6,14 @@ export function sleep(milliseconds) {
 }
 
 /**
+ * How long to rest after work in the background, so that it takes little of the indexer's time.
+ * @param {number} start of the work, by `performance.now`
+ */
+export function restAfter(start) {
+  return Math.min(5 * (performance.now() - start), 10_000);
+}
+
+/**
  * A function that starts `work`, or has it run once more if it is running already.
  * @param {() => unknown} work
  * @param {number} interval the least milliseconds from one start to the next

@@ -23,6 +23,11 @@ export function framed(id, size, alt, onMissing) {
   return frame;
 }
 
+/** @param {HTMLElement} content which then takes as much of this element as its shape allows */
+export function fitted(content) {
+  return h("div", { class: "fitted" }, content);
+}
+
 /**
  * @param {Box} box in pixels
  * @param {Size} size

@@ -65,8 +65,10 @@ export async function uploadExample(file) {
 
 /**
  * @param {string} id
- * @returns {Promise<Size | null>} null for what another tab uploaded
+ * @returns {Promise<Size | null>} null for what is no picture, or another tab uploaded
  */
 export async function sizeOf(id) {
-  return isUpload(id) ? JSON.parse(sessionStorage.getItem(id) ?? "null") : getItem(id);
+  if (isUpload(id)) return JSON.parse(sessionStorage.getItem(id) ?? "null");
+  const item = await getItem(id);
+  return item.kind === "image" ? item : null;
 }

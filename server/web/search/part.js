@@ -3,7 +3,7 @@
 import { address, go, hrefOfQuery } from "../lib/address.js";
 import { button } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
-import { framed, toFractions } from "../lib/picture.js";
+import { fitted, framed, toFractions } from "../lib/picture.js";
 import { boxPicker } from "./box.js";
 import { exampleOfPart, readExample, sizeOf } from "./clues.js";
 
@@ -27,10 +27,14 @@ export function partTool(name, clue) {
   }
 
   sizeOf(id).then((size) => {
-    if (!size?.width) {
+    if (!size) {
       fill(
         element,
-        h("p", { class: "hint" }, "Only a picture added in this tab has parts to choose."),
+        h(
+          "p",
+          { class: "hint" },
+          "Only a picture from the library, or added in this tab, has parts to choose.",
+        ),
       );
       return;
     }
@@ -45,12 +49,7 @@ export function partTool(name, clue) {
       button("Use all of it", () => use(id)),
     ];
     const hint = h("p", { class: "hint" }, "Drag a box around what you are looking for.");
-    fill(
-      element,
-      h("div", { class: "fitted" }, frame),
-      hint,
-      h("div", { class: "row" }, ...actions),
-    );
+    fill(element, fitted(frame), hint, h("div", { class: "row" }, ...actions));
     showBox();
   });
 

@@ -28,6 +28,8 @@ function* currentWarnings() {
     const text = `${name} is away. Its ${counted(files, "file")} can still be searched, and seen as previews.`;
     yield { sign: "offline", text, extra: button("Look again", rescan, "refresh") };
   }
+  for (const { kind, files, install } of indexing.report?.passed_over ?? [])
+    yield { sign: "info", text: `Install ${install} to add ${counted(files, `${kind} file`)}.` };
   const skipped = indexing.report?.skipped ?? [];
   if (skipped.length) {
     const rows = skipped.map(({ name, reason }) => h("li", {}, `${name}: ${reason}`));

@@ -1,7 +1,7 @@
 // The side of the page: the views, the date filter, the categories, and what a model would add.
 
 import { address, hrefOfQuery, onAddress } from "../lib/address.js";
-import { icon, iconButton } from "../lib/controls.js";
+import { KINDS, icon, iconButton } from "../lib/controls.js";
 import { fill, h, onKeys, refill } from "../lib/dom.js";
 import { hasMethod, library, onLibrary, rescan } from "../lib/library.js";
 import { categoriesWith, categoryIcon } from "../search/suggestions.js";
@@ -67,12 +67,20 @@ function link(sign, name, href, isCurrent, count) {
   );
 }
 
+/** @param {[kind: string, items: number]} count */
+function kindLink([kind, items]) {
+  const { sign, plural } = KINDS[kind];
+  const isChosen = address().get("kind") === kind;
+  return link(icon(sign), plural, hrefOfQuery({ kind: isChosen ? "" : kind }), isChosen, items);
+}
+
 function showLinks() {
   const chosen = address().get("category");
   const inDupes = address().get("view") === "dupes";
   refill(
     views,
-    link(icon("image"), "Everything", "/", !inDupes && !chosen),
+    link(icon("image"), "Everything", "/", !inDupes && !chosen && !address().has("kind")),
+    ...library.kinds.map(kindLink),
     link(icon("copies"), "Duplicates", "/?view=dupes", inDupes),
     h(
       "li",

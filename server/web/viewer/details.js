@@ -3,7 +3,7 @@
 import { hrefOfQuery } from "../lib/address.js";
 import { urlOf } from "../lib/api.js";
 import { copy } from "../lib/clipboard.js";
-import { icon, iconButton } from "../lib/controls.js";
+import { KINDS, icon, iconButton } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { baseName, bytes, capital, clock, folderName, moment, pixels } from "../lib/format.js";
 import { isoDay, period } from "../search/dates.js";
@@ -43,11 +43,14 @@ export function matchedWords({ words, source, context }) {
 /** @param {Item} item */
 function facts({ date, dated, camera, rating, kind, format, duration, ...size }) {
   const when = h("a", { href: hrefOfQuery(period(isoDay(date))) }, moment(date));
-  const sign = kind === "video" || kind === "sound" || kind === "mesh" ? kind : "image";
-  const extent = [sign !== "sound" && sign !== "mesh" && pixels(size), duration && clock(duration)];
+
+  const extent = [
+    (kind === "image" || kind === "video") && pixels(size),
+    duration && clock(duration),
+  ];
   return [
     fact("calendar", when, !dated && "When the file was last changed"),
-    fact(sign, [format.toUpperCase(), ...extent].filter(Boolean).join(" · ")),
+    fact(KINDS[kind].sign, [format.toUpperCase(), ...extent].filter(Boolean).join(" · ")),
     camera && fact("camera", h("a", { href: hrefOfQuery({ camera }) }, camera)),
     Boolean(rating) && fact("spark", rating && rating > 0 ? "★".repeat(rating) : "Rejected"),
   ];

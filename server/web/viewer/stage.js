@@ -3,7 +3,7 @@
 import { urlOf } from "../lib/api.js";
 import { button, icon } from "../lib/controls.js";
 import { fill, h, place } from "../lib/dom.js";
-import { framed, toFractions } from "../lib/picture.js";
+import { fitted, framed, toFractions } from "../lib/picture.js";
 import { boxPicker } from "../search/box.js";
 import { addExamples, exampleOfPart } from "../search/clues.js";
 
@@ -41,7 +41,7 @@ export function markFound(frame, entry) {
 function player(item, seconds, onFailure) {
   const src = `${urlOf(item.item, "file")}#t=${seconds}`;
   const settings = { src, controls: true, autoplay: true, onerror: onFailure };
-  const poster = urlOf(item.item, "thumbnail");
+  const poster = urlOf(item.item, "thumbnail", seconds);
   if (item.kind === "video") return h("video", { ...settings, poster, playsInline: true });
   const cover = h("img", { src: poster, alt: "", onerror: () => cover.replaceWith(icon("sound")) });
   return h("div", { class: "sound" }, cover, h("audio", settings));
@@ -56,8 +56,7 @@ export function makeStage(item, entry) {
   const isAway = item.files.every(({ offline }) => offline);
   const caption = h("p", { class: "caption" });
   /** @param {HTMLElement} content */
-  const around = (content) =>
-    h("div", { class: "exhibit" }, h("div", { class: "fitted" }, content), caption);
+  const around = (content) => h("div", { class: "exhibit" }, fitted(content), caption);
   if (item.kind === "video" || item.kind === "sound") {
     const onFailure = () =>
       warn(caption, isAway ? AWAY : "This browser cannot play it. Download it for another player.");

@@ -67,13 +67,11 @@ function showStage() {
   if (!shown) return;
   const { item, entry } = shown;
   const { element, pickPart } =
-    explaining && entry
-      ? { element: explain(item, entry), pickPart: undefined }
-      : makeStage(item, entry);
+    explaining && entry ? { element: explain(entry), pickPart: undefined } : makeStage(item, entry);
   shown.pickPart = pickPart;
   fill(stage, element);
   press(buttons.why, explaining);
-  buttons.part.hidden = (item.kind ?? "image") !== "image";
+  buttons.part.hidden = item.kind !== "image";
 }
 
 function toggleWhy() {
@@ -105,6 +103,7 @@ function present(item) {
   buttons.why.hidden = !isSearch() || index < 0;
   fill(details, ...describe(item, shown.entry));
   showStage();
+  active.grid.reveal(index); // which fetches more results near the end
   if (!next.hidden) prefetch(entries[index + 1]);
 }
 

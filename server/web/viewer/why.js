@@ -7,11 +7,12 @@ import { segments } from "../lib/controls.js";
 import { fill, h, svg } from "../lib/dom.js";
 import { complaint, counted } from "../lib/format.js";
 import { turns } from "../lib/pace.js";
-import { markFound } from "./stage.js";
+import { fitted } from "../lib/picture.js";
 import { readExample, withoutWeight } from "../search/clues.js";
 import { readColors } from "../search/colors.js";
 import { swatch } from "../search/palette.js";
 import { matchedWords } from "./details.js";
+import { markFound } from "./stage.js";
 
 const MOST_LINES = 60;
 
@@ -19,9 +20,10 @@ const MOST_LINES = 60;
  * @param {number | string} id
  * @param {"thumbnail" | "regions"} form
  * @param {string} alt
+ * @param {number} [seconds]
  */
-function side(id, form, alt) {
-  const image = h("img", { src: urlOf(id, form), alt });
+function side(id, form, alt, seconds) {
+  const image = h("img", { src: urlOf(id, form, seconds), alt });
   const frame = h("div", { class: "frame" }, image);
   image.onload = () =>
     frame.style.setProperty("--shape", String(image.naturalWidth / image.naturalHeight));
@@ -83,14 +85,15 @@ function compareWithExamples(entry, examples, pair, caption) {
   const nextTurn = turns();
   let [example, regions] = [examples[0], false];
 
-  async function show() {
+  async function show(nextExample = example, nextRegions = regions) {
+    [example, regions] = [nextExample, nextRegions];
     const turn = nextTurn();
     const form = regions ? "regions" : "thumbnail";
     const frames = [
       side(readExample(example).id, form, "The example"),
       side(entry.item, form, "The result"),
     ];
-    fill(pair, ...frames.map((frame) => h("div", { class: "fitted" }, frame)));
+    fill(pair, ...frames.map(fitted));
     fill(
       caption,
       regions
@@ -111,42 +114,30 @@ function compareWithExamples(entry, examples, pair, caption) {
   const names = examples.map((_, n) => `Example ${n + 1}`);
   show();
   return [
-    segments("Evidence", ["Points", "Regions"], (name) => ((regions = name === "Regions"), show())),
-    names.length > 1 &&
-      segments("Example", names, (name) => ((example = examples[names.indexOf(name)]), show())),
+    segments("Evidence", ["Points", "Regions"], (name) => show(example, name === "Regions")),
+    names.length > 1 && segments("Example", names, (name) => show(examples[names.indexOf(name)])),
   ];
 }
 
-/**
- * @param {Item} item
- * @param {Entry} entry
- */
-export function explain({ kind = "image" }, entry) {
+/** @param {Entry} entry beside what it was searched by, where no points can be matched */
+function* cluesAndResult(entry) {
+  const [picture] = [...address().getAll("like"), ...address().getAll("sketch")];
+  if (picture) yield side(readExample(picture).id, "thumbnail", "The clue");
+  const colors = address().getAll("color").flatMap(readColors);
+  const swatches = h("div", { class: "row" }, ...colors.map(({ color }) => swatch(color)));
+  const words = entry.matches?.map(matchedWords) ?? [];
+  if (colors.length || words.length) yield h("div", { class: "reasons" }, swatches, ...words);
+  yield side(entry.item, "thumbnail", "The result", entry.seconds);
+}
+
+/** @param {Entry} entry */
+export function explain(entry) {
   const examples = address().getAll("like").map(withoutWeight);
   const pair = h("div", { class: "pair" });
   const caption = h("p", { class: "caption", role: "status" });
-  const heading = h("div", { class: "row" }, h("strong", {}, verdict(entry)));
-  if (examples.length && kind === "image") {
-    fill(heading, heading.firstChild, ...compareWithExamples(entry, examples, pair, caption));
-  } else {
-    const pictures = [...examples, ...address().getAll("sketch")].slice(0, 1);
-    const colors = address()
-      .getAll("color")
-      .flatMap(readColors)
-      .map(({ color }) => swatch(color));
-    const words = entry.matches?.map(matchedWords) ?? [];
-    const clues = [
-      ...pictures.map((clue) => side(readExample(clue).id, "thumbnail", "The clue")),
-      ...(colors.length || words.length
-        ? [h("div", { class: "reasons" }, h("div", { class: "row" }, ...colors), ...words)]
-        : []),
-    ];
-    fill(
-      pair,
-      ...[...clues, side(entry.item, "thumbnail", "The result")].map((one) =>
-        h("div", { class: "fitted" }, one),
-      ),
-    );
-  }
-  return h("div", { class: "exhibit why" }, heading, pair, caption);
+  const hasPoints = examples.length > 0 && entry.kind === "image";
+  const controls = hasPoints ? compareWithExamples(entry, examples, pair, caption) : [];
+  if (!hasPoints) fill(pair, ...[...cluesAndResult(entry)].map(fitted));
+  const heading = h("div", { class: "row" }, h("strong", {}, verdict(entry)), ...controls);
+  return h("div", { class: "exhibit" }, heading, pair, caption);
 }
