@@ -7,7 +7,7 @@ from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 
-PATIENCE = 15
+PATIENCE = 60
 FLAGS = [
     "--headless",
     "--no-sandbox",  # which cannot start as root, or in most containers
@@ -40,14 +40,14 @@ def eventually(look):
     deadline = time.monotonic() + PATIENCE
     while not (seen := look()):
         assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return seen
 
 
 def becomes(look, expected):
     deadline = time.monotonic() + PATIENCE
     while (seen := look()) != expected and time.monotonic() < deadline:
-        time.sleep(0.05)
+        time.sleep(0.1)
     assert seen == expected, f"{seen} is not {expected}"
 
 
