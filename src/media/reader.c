@@ -7,6 +7,7 @@
 #include "media/helper.h"
 #include "media/jpeg.h"
 #include "media/orientation.h"
+#include "media/png_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -211,14 +212,8 @@ static bool decode_raster(lk_reader *reader, int side, lk_error *error)
     return !reader->held && has_changed(reader) ? fail_as_changed(error) : decoded;
 }
 
-bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error)
+static void develop(lk_reader *reader, int side, lk_picture *picture)
 {
-    forget_picture(reader);
-    if (lk_reader_kind(reader)->kind != LK_KIND_IMAGE)
-        return lk_fail(error, LK_ERROR_INPUT, "it is %s, not a still image",
-                       lk_reader_kind(reader)->noun);
-    if (!decode_raster(reader, side, error))
-        return false;
     const lk_layout *layout = &reader->raster.layout;
     lk_size size = lk_size_upright(layout->original, layout->orientation);
     reader->image = lk_develop(&reader->raster, side, reader->profiles, &reader->opacity);
@@ -231,12 +226,32 @@ bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, l
         .sequence = layout->sequence != 0,
         .warning = *layout->warning ? layout->warning : NULL,
     };
+}
+
+bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error)
+{
+    forget_picture(reader);
+    if (lk_reader_kind(reader)->kind != LK_KIND_IMAGE)
+        return lk_fail(error, LK_ERROR_INPUT, "it is %s, not a still image",
+                       lk_reader_kind(reader)->noun);
+    if (!decode_raster(reader, side, error))
+        return false;
+    develop(reader, side, picture);
     return true;
 }
 
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error)
 {
     return lk_reader_decode_within(reader, LK_WORKING_SIDE, picture, error);
+}
+
+bool lk_reader_decode_sketch(lk_reader *reader, lk_picture *picture, lk_error *error)
+{
+    forget_picture(reader);
+    if (reader->format != LK_FORMAT_PNG || !lk_png_read(reader->file, &reader->raster))
+        return lk_reader_decode(reader, picture, error);
+    develop(reader, LK_WORKING_SIDE, picture);
+    return true;
 }
 
 /* Only a first decoding tells the picture's size, and so how much of it the box is. */

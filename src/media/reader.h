@@ -73,6 +73,10 @@ lk_decode_fn lk_decode_image;
  * failure may pass. */
 bool lk_reader_decode(lk_reader *reader, lk_picture *picture, lk_error *error);
 
+/* The same, but a PNG does not wait for the decoder to start, which takes longer than a search. Its
+ * pixels may round differently, so this is not for what is compared with the index's own. */
+bool lk_reader_decode_sketch(lk_reader *reader, lk_picture *picture, lk_error *error);
+
 /* As lk_reader_decode, but to a longer side of at most `side`. */
 bool lk_reader_decode_within(lk_reader *reader, int side, lk_picture *picture, lk_error *error);
 

@@ -8,7 +8,7 @@
 #include "metric/screened.h"
 
 enum {
-    CODE_SIZE = 448,
+    CODE_SIZE = LK_PADDED(LK_OUTLINE_SIZE + sizeof(float)),
     VOTE_ROOM = CODE_SIZE - sizeof(float),
 };
 
@@ -17,8 +17,6 @@ typedef struct {
     int8_t votes[VOTE_ROOM];
     float proportions;
 } code;
-
-_Static_assert((int)LK_OUTLINE_SIZE <= VOTE_ROOM, "a code holds every vote");
 
 static size_t code_size(G_GNUC_UNUSED size_t outline_size)
 {

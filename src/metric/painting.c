@@ -10,9 +10,8 @@
 #include "metric/screened.h"
 
 enum {
-    /* Zeros fill the pattern out to whole vectors. */
-    PATTERN_ROOM = (LK_PATTERN_SIZE + 63) / 64 * 64,
-    CODE_SIZE = PATTERN_ROOM + LK_TINT_SIZE,
+    PATTERN_ROOM = LK_PADDED(LK_PATTERN_SIZE),
+    CODE_SIZE = PATTERN_ROOM + LK_TINT_ROOM,
 };
 
 static size_t code_size(G_GNUC_UNUSED size_t layout_size)
@@ -39,7 +38,7 @@ static void run(lk_descriptor query, const void *codes, size_t count, float *out
     lk_stencil()->best(patterns[0], LK_POSES, (lk_byte_rows){bytes, count, PATTERN_ROOM, CODE_SIZE},
                        fits);
     lk_stencil()->gaps(painting->tints, painting->weights,
-                       (lk_byte_rows){bytes + PATTERN_ROOM, count, LK_TINT_SIZE, CODE_SIZE}, gaps);
+                       (lk_byte_rows){bytes + PATTERN_ROOM, count, LK_TINT_ROOM, CODE_SIZE}, gaps);
     for (size_t r = 0; r < count; r++)
         out[r] = sqrtf(painting->painted) * lk_misfit(fits[r]) +
                  sqrtf(3 * (float)gaps[r] / painting->total_weight) / 100;

@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <math.h>
 
+/* The stencil kernels are fastest on rows that zeros fill out to whole vectors. */
+#define LK_PADDED(width) (((width) + 63) / 64 * 64)
+
 enum {
     LK_STEPS = 400 /* to the unit, when a long vector of length 1 is rounded to bytes */
 };

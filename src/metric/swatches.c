@@ -10,11 +10,11 @@
 
 #include "kernel/colour.h"
 #include "kernel/stencil.h"
-#include "metric/screened.h"
 
 enum {
     FULL = 255,  /* of a swatch's weights */
-    SAMPLES = 8, /* colours that stand for a bin */
+    OCTANTS = 8, /* of a bin, whose centres stand for it */
+    SAMPLES = OCTANTS * LK_COLOUR_BINS,
 };
 
 static const float radius = 18, trace = 0.002F;
@@ -29,18 +29,21 @@ static float difference(const float a[3], const float b[3])
                  hue_square / (hue_scale * hue_scale));
 }
 
-/* To the nearest of the centres of the bin's octants. */
-static float gap_to_bin(const float lab[3], int bin)
+static void sample_bins(float lab[3][SAMPLES])
+{
+    uint8_t rgb[SAMPLES][3];
+    for (int n = 0; n < SAMPLES; n++)
+        for (int c = 2, rest = n / OCTANTS; c >= 0; c--, rest /= LK_SHADES)
+            rgb[n][c] = (4 * (rest % LK_SHADES) + 1 + 2 * (n >> c & 1)) * 64 / LK_SHADES;
+    lk_colour()->lab((const void *)rgb, SAMPLES, (void *)lab);
+}
+
+static float gap_to_bin(const float lab[3], float samples[3][SAMPLES], int bin)
 {
     float least = INFINITY;
-    for (int sample = 0; sample < SAMPLES; sample++) {
-        uint8_t rgb[3];
-        for (int c = 2, rest = bin; c >= 0; c--, rest /= LK_SHADES)
-            rgb[c] = (4 * (rest % LK_SHADES) + 1 + 2 * (sample >> c & 1)) * 64 / LK_SHADES;
-        float other[3];
-        lk_colour()->lab(rgb, 1, other);
-        least = fminf(least, difference(lab, other));
-    }
+    for (int n = OCTANTS * bin; n < OCTANTS * (bin + 1); n++)
+        least =
+            fminf(least, difference(lab, (float[]){samples[0][n], samples[1][n], samples[2][n]}));
     return least;
 }
 
@@ -52,10 +55,12 @@ static int16_t bell(float x)
 
 void lk_swatch_mix(const uint8_t rgb[3], lk_swatch *swatch)
 {
-    float lab[3];
+    float lab[3], samples[3][SAMPLES];
     lk_colour()->lab(rgb, 1, lab);
+    sample_bins(samples);
+    *swatch = (lk_swatch){0};
     for (int bin = 0; bin < LK_COLOUR_BINS; bin++) {
-        float gap = bin == lk_colour_bin(rgb) ? 0 : gap_to_bin(lab, bin);
+        float gap = bin == lk_colour_bin(rgb) ? 0 : gap_to_bin(lab, samples, bin);
         swatch->near[bin] = bell(gap / radius);
         swatch->akin[bin] = bell(gap / (4 * radius));
     }
@@ -63,7 +68,7 @@ void lk_swatch_mix(const uint8_t rgb[3], lk_swatch *swatch)
 
 static size_t code_size(G_GNUC_UNUSED size_t histogram_size)
 {
-    return LK_COLOUR_BINS;
+    return LK_SWATCH_ROOM;
 }
 
 /* Square roots keep small shares apart in few bits. */
@@ -76,9 +81,9 @@ static void encode(lk_descriptor histogram, void *code)
 
 static void run(lk_descriptor query, const void *codes, size_t count, float *out)
 {
-    static const int16_t origin[LK_COLOUR_BINS];
+    static const int16_t origin[LK_SWATCH_ROOM];
     const lk_swatch *swatches = query.data;
-    lk_byte_rows rows = {codes, count, LK_COLOUR_BINS, LK_COLOUR_BINS};
+    lk_byte_rows rows = {codes, count, LK_SWATCH_ROOM, LK_SWATCH_ROOM};
     g_autofree int32_t *near = g_new(int32_t, count), *akin = g_new(int32_t, count);
     memset(out, 0, count * sizeof *out);
     for (const lk_swatch *s = swatches; s < swatches + query.size / sizeof *s; s++) {

@@ -78,7 +78,7 @@ bool lk_example_picture(const lk_plan *plan, lk_bench *bench, const lk_clue *clu
 {
     if (!open_file(plan, bench, clue, example, error))
         return false;
-    return example->inode ? lk_reader_decode(bench->reader, picture, error)
+    return example->inode ? lk_reader_decode_sketch(bench->reader, picture, error)
                           : lk_fail(error, LK_ERROR_NOT_FOUND, "the file is not there");
 }
 

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from conftest import Likeness, make_photo, make_photos, names
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageCms, ImageDraw, ImageFilter, ImageOps
 
 SHAPES = {
     "triangle": [(0, 1), (0.5, 0), (1, 1)],
@@ -16,6 +16,7 @@ SHAPES = {
 }
 SUNS = {"sun-left": 0.25, "sun-right": 0.75}
 CANVAS = 400, 300
+SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 
 
 def corners(shape, left, top, side, lean=0.0):
@@ -123,6 +124,44 @@ def test_transparency_means_anything(ask, name):
     assert answers[0] == answers[1]
     method, found = answers[0]
     assert (method, found[0]) == ("paint", f"{name}.jpg")
+
+
+def sideways(picture):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return picture.transpose(Image.Transpose.ROTATE_90), {"exif": exif}
+
+
+SAVINGS = {
+    "alpha": lambda picture: (picture, {}),
+    "colour": lambda picture: (picture.convert("RGB"), {}),
+    "grey": lambda picture: (picture.convert("L"), {}),
+    "grey and alpha": lambda picture: (picture.convert("LA"), {}),
+    "one bit": lambda picture: (picture.convert("1"), {}),
+    "palette": lambda picture: (picture.quantize(16), {}),
+    "profile": lambda picture: (picture, {"icc_profile": SRGB}),
+    "sideways": sideways,
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_a_png_needs_no_decoder_and_reads_as_there(searcher, tmp_path, saving):
+    picture = make_photo(3).convert("RGBA")
+    picture.putalpha(Image.linear_gradient("L").resize(picture.size))
+    picture, options = SAVINGS[saving](picture)
+    picture.save(tmp_path / "a.png", **options)
+    twin = ImageOps.exif_transpose(Image.open(tmp_path / "a.png")).convert("RGBA")
+    twin.save(tmp_path / "a.webp", lossless=True, exact=True)
+    words = "--method", "paint", "-k", 5, "--sketch"
+    alone = searcher.env | {"LIKENESS_DECODER": "/bin/false"}
+    found = searcher.search(*words, tmp_path / "a.png", env=alone)
+    assert found == searcher.search(*words, tmp_path / "a.webp")
+
+
+def test_a_damaged_png_is_named(searcher, tmp_path):
+    make_photo(3).save(tmp_path / "a.png")
+    (tmp_path / "a.png").write_bytes((tmp_path / "a.png").read_bytes()[:40])
+    assert "a.png" in searcher.run("search", "--sketch", tmp_path / "a.png", status=1).stderr
 
 
 def test_the_method_can_be_chosen(ask):
