@@ -47,23 +47,6 @@ static inline float lk_log(float x)
            t * (2 + s * (2.0F / 3 + s * (2.0F / 5 + s * (2.0F / 7))));
 }
 
-/* Adding this to a float under 2²² rounds it, and leaves the whole number in the sum's low bits. */
-#define LK_ROUNDER 0x1.8p23F
-
-/* eˣ to about five parts in a million, with x held between ±40 so that products of the result stay
- * normal. It is 2ⁿ 2ᶠ for a whole n and |f| ≤ 1/2, and a polynomial gives 2ᶠ. */
-static inline float lk_exp(float x)
-{
-    float power = lk_smaller(40, lk_larger(-40, x)) * (float)M_LOG2E;
-    float rounded = power + LK_ROUNDER, f = power - (rounded - LK_ROUNDER), whole;
-    uint32_t bits;
-    memcpy(&bits, &rounded, sizeof bits);
-    bits = (bits + 127) << 23;
-    memcpy(&whole, &bits, sizeof whole);
-    return whole *
-           (1 + f * (0.69312420F + f * (0.24022349F + f * (0.05590643F + f * 0.00967101F))));
-}
-
 /* Keys's cubic at distance t from a sample, with slope `a` at t = 1. */
 static inline double lk_cubic(double t, double a)
 {

@@ -9,7 +9,13 @@
 enum {
     MIXED = 8,
     BLOCK = MIXED * LK_LANES,
+    STRETCH = 512,
+    FLAT = 50, /* past this x², σ is 0 or 1, but an activation's polynomial might turn back */
+    MOST_POWER = 60, /* of two, so that products stay normal */
 };
+
+/* Adding this to a float under 2²² rounds it, and leaves the whole number in the sum's low bits. */
+#define ROUNDER 0x1.8p23F
 
 static inline float total_of(float *sums)
 {
@@ -37,18 +43,9 @@ static inline float moment(const float *in, size_t count, float centre, int n)
 static void normalise(const float *in, size_t count, float epsilon, lk_affinity by, float *out)
 {
     float mean = moment(in, count, 0, 1) / (float)count;
-    float scale = 1 / sqrtf(moment(in, count, mean, 2) / (float)count + epsilon);
+    float factor = 1 / sqrtf(moment(in, count, mean, 2) / (float)count + epsilon);
     for (size_t i = 0; i < count; i++)
-        out[i] = (in[i] - mean) * scale * by.gain[i] + by.bias[i];
-}
-
-static void activate(float *values, size_t count, lk_swish curve)
-{
-    const float flat = 50; /* past this x², σ is 0 or 1, but the polynomial might turn back */
-    for (size_t i = 0; i < count; i++) {
-        float x = values[i], square = lk_smaller(x * x, flat);
-        values[i] = x / (1 + lk_exp(x * (-curve.a - square * (curve.b + square * curve.c))));
-    }
+        out[i] = (in[i] - mean) * factor * by.gain[i] + by.bias[i];
 }
 
 static inline int32_t bits_of(float x)
@@ -71,17 +68,55 @@ static inline int32_t ranked(int32_t bits)
     return bits ^ (bits >> 31 & INT32_MAX);
 }
 
-static void softmax(float *values, size_t count, float sharpness)
+/* Of two floats that are not negative. Compared as floats, they would become branches. */
+static inline float least(float x, float y)
+{
+    return float_of(bits_of(x) < bits_of(y) ? bits_of(x) : bits_of(y));
+}
+
+/* 2ˣ to five parts in a million, for |x| ≤ 126: 2ⁿ 2ᶠ, with a whole n and |f| ≤ 1/2. */
+static inline float power_of_two(float x)
+{
+    float rounded = x + ROUNDER, f = x - (rounded - ROUNDER), square = f * f;
+    float part =
+        (1 + f * 0.69312420F) + square * ((0.24022349F + f * 0.05590643F) + square * 0.00967101F);
+    return float_of((int32_t)((uint32_t)bits_of(part) + ((uint32_t)bits_of(rounded) << 23)));
+}
+
+/* In three short loops: the steps of one long one would wait for each other. */
+static void activate(float *values, size_t count, lk_swish curve)
+{
+    const float rate = -(float)M_LOG2E;
+    float a = rate * curve.a, b = rate * curve.b, c = rate * curve.c, powers[STRETCH];
+    for (float *x = values; x < values + count; x += STRETCH) {
+        size_t length = values + count - x < STRETCH ? values + count - x : STRETCH;
+        for (size_t i = 0; i < length; i++) {
+            float square = least(x[i] * x[i], FLAT);
+            float power = x[i] * (a + square * (b + square * c));
+            powers[i] = copysignf(least(fabsf(power), MOST_POWER), power);
+        }
+        for (size_t i = 0; i < length; i++)
+            powers[i] = power_of_two(powers[i]);
+        for (size_t i = 0; i < length; i++)
+            x[i] /= 1 + powers[i];
+    }
+}
+
+static float exponentiate(float *values, size_t count, float sharpness)
 {
     int32_t top = INT32_MIN;
     for (size_t i = 0; i < count; i++)
         top = ranked(bits_of(values[i])) > top ? ranked(bits_of(values[i])) : top;
-    float most = float_of(ranked(top));
+    float most = float_of(ranked(top)), rate = sharpness * (float)M_LOG2E;
     for (size_t i = 0; i < count; i++)
-        values[i] = lk_exp((values[i] - most) * sharpness);
-    float share = 1 / moment(values, count, 0, 1);
+        values[i] = power_of_two(-least((most - values[i]) * rate, MOST_POWER));
+    return isnan(most) ? most : moment(values, count, 0, 1);
+}
+
+static void scale(const float *restrict in, size_t count, float factor, float *restrict out)
+{
     for (size_t i = 0; i < count; i++)
-        values[i] *= share;
+        out[i] = in[i] * factor;
 }
 
 static void add(const float *restrict from, size_t count, float *restrict to)
@@ -150,11 +185,11 @@ static float quantise(float *restrict values, size_t count, lk_levels levels, ui
     int32_t top = bits_of(FLT_MIN / FLT_EPSILON);
     for (size_t i = 0; i < count; i++)
         top = bits_of(fabsf(values[i])) > top ? bits_of(fabsf(values[i])) : top;
-    float scale = float_of(top) / (float)levels.reach, per_level = 1 / scale;
-    float zero = LK_ROUNDER + (float)levels.zero;
+    float step = float_of(top) / (float)levels.reach, per_level = 1 / step;
+    float zero = ROUNDER + (float)levels.zero;
     for (size_t i = 0; i < count; i++)
         out[i] = (uint8_t)bits_of(values[i] * per_level + zero);
-    return scale;
+    return step;
 }
 
 static void finish(const float *restrict sums, size_t count, lk_affinity by, float *restrict out)
@@ -163,17 +198,18 @@ static void finish(const float *restrict sums, size_t count, lk_affinity by, flo
         out[i] = sums[i] * by.gain[i] + by.bias[i];
 }
 
-static void finish_whole(const int32_t *sums, const int32_t *excess, float scale, size_t count,
+static void finish_whole(const int32_t *sums, const int32_t *excess, float step, size_t count,
                          lk_affinity by, float *restrict out)
 {
     for (size_t i = 0; i < count; i++)
-        out[i] = (float)(sums[i] - excess[i]) * scale * by.gain[i] + by.bias[i];
+        out[i] = (float)(sums[i] - excess[i]) * step * by.gain[i] + by.bias[i];
 }
 
 LK_DEFINE_KERNELS(neural) = {
     .normalise = normalise,
     .activate = activate,
-    .softmax = softmax,
+    .exponentiate = exponentiate,
+    .scale = scale,
     .add = add,
     .multiply = multiply,
     .narrow = narrow,

@@ -24,8 +24,9 @@ typedef struct {
     /* To mean 0 and variance 1, and then through `by`. */
     void (*normalise)(const float *in, size_t count, float epsilon, lk_affinity by, float *out);
     void (*activate)(float *values, size_t count, lk_swish curve);
-    /* Of `sharpness` times the values, whose count is a multiple of LK_LANES. */
-    void (*softmax)(float *values, size_t count, float sharpness);
+    /* The softmax of `sharpness` times the values, but for a divisor, which is returned. */
+    float (*exponentiate)(float *values, size_t count, float sharpness);
+    void (*scale)(const float *in, size_t count, float factor, float *out);
     /* to += from, and to *= from. */
     void (*add)(const float *from, size_t count, float *to);
     void (*multiply)(const float *from, size_t count, float *to);
@@ -36,12 +37,12 @@ typedef struct {
     void (*widen)(const uint16_t *in, size_t count, float *out);
     void (*widen_half)(const uint16_t *in, size_t count, float *out);
     /* Turns the row in place, in a way that keeps dot products, then rounds it to bytes. Returns
-     * their scale. */
+     * the step between levels. */
     float (*quantise)(float *values, size_t count, lk_levels levels, uint8_t *out);
-    /* The sums of a matrix product through `by`; whole ones less `excess` and times `scale` first.
+    /* The sums of a matrix product through `by`; whole ones less `excess` and times `step` first.
      */
     void (*finish)(const float *sums, size_t count, lk_affinity by, float *out);
-    void (*finish_whole)(const int32_t *sums, const int32_t *excess, float scale, size_t count,
+    void (*finish_whole)(const int32_t *sums, const int32_t *excess, float step, size_t count,
                          lk_affinity by, float *out);
 } lk_neural_kernels;
 

@@ -122,19 +122,21 @@ static lk_rows split_heads(const pass *p, int layer, lk_rows inputs, size_t leng
     return split;
 }
 
-/* From the scores of one head to the share that each token takes from each. */
-static void share_out(const pass *p, float *scores, float sharpness, const lk_rows *shares)
+/* From the scores of one head to the share that each token takes from each. Dividing the shares by
+ * their totals is left until they have been used, when there are fewer values. */
+static void share_out(const pass *p, float *scores, float sharpness, const lk_rows *shares,
+                      float *totals)
 {
     for (size_t n = 0; n < shares->count; n++, scores += shares->width) {
         for (size_t i = p->tower->causal ? p->first + n + 1 : p->count; i < shares->width; i++)
             scores[i] = -INFINITY;
-        lk_neural()->softmax(scores, shares->width, sharpness);
+        totals[n] = lk_neural()->exponentiate(scores, shares->width, sharpness);
         lk_rows_set(shares, n, scores);
     }
 }
 
-/* Returns what each head gathers for each token, head after head. */
-static const float *gather(const pass *p)
+/* Returns what each head gathers for each token, head after head, and their `totals` likewise. */
+static const float *gather(const pass *p, float *totals)
 {
     size_t count = p->count - p->first, length = (p->count + LK_LANES - 1) / LK_LANES * LK_LANES;
     lk_rows inputs = normalised(p, 0, 0);
@@ -152,7 +154,7 @@ static const float *gather(const pass *p)
                     (lk_factors){count, depth, length, precision, LK_BY_COLUMNS},
                     lk_rows_part(queries, head * count, count).values,
                     lk_rows_part(keys, head * length, length).values, scores);
-        share_out(p, scores, 1 / sqrtf((float)depth), &shares);
+        share_out(p, scores, 1 / sqrtf((float)depth), &shares, totals + head * count);
         lk_multiply(p->space->multiplier, (lk_factors){count, length, depth, precision, LK_BY_ROWS},
                     shares.values, lk_rows_part(values, head * length, length).values,
                     gathered + head * count * depth);
@@ -163,14 +165,14 @@ static const float *gather(const pass *p)
 static void attend(const pass *p)
 {
     lk_desk_clear(p->space->passing);
-    const float *gathered = gather(p);
     size_t heads = p->tower->heads, depth = p->tower->width / heads;
+    float *totals = take_floats(p, heads * p->count);
+    const float *gathered = gather(p, totals);
     lk_rows joined = take_rows(p, LK_MERGE, p->count - p->first);
     float *row = take_floats(p, joined.width);
     for (size_t n = 0; n < joined.count; n++) {
-        for (size_t head = 0; head < heads; head++)
-            memcpy(row + head * depth, gathered + (head * joined.count + n) * depth,
-                   depth * sizeof *row);
+        for (size_t head = 0, at = n; head < heads; head++, at += joined.count)
+            lk_neural()->scale(gathered + at * depth, depth, 1 / totals[at], row + head * depth);
         lk_rows_set(&joined, n, row);
     }
     add_to_tokens(p, LK_MERGE, joined);
