@@ -25,9 +25,6 @@ extern lk_clue_settings lk_clues_given;
     {"not", 0, "FILE", "unlike this image", .list = &lk_clues_given.unlike}
 /* clang-format on */
 
-/* At full weight, --not would bring up mere opposites of its file. */
-#define LK_UNLIKE_WEIGHT (-0.5)
-
 /* A copy of `typed` without its weight, which multiplies the clue's. `option` is for messages. */
 char *lk_weigh_clue(const char *option, const char *typed, lk_clue *clue, lk_error *error);
 

@@ -201,6 +201,9 @@ typedef struct {
     size_t size;
 } lk_clue;
 
+/* A good weight for an example to avoid. At -1, mere opposites of it would come first. */
+#define LK_UNLIKE_WEIGHT (-0.5)
+
 /* All the clues are fused into one ranking. With none, the filters alone list files, newest first.
  */
 typedef struct {
@@ -476,7 +479,8 @@ typedef struct {
     bool truth_folders;  /* an image's concept is the name of its folder */
     const char *qrels;   /* a file of TREC's "query 0 name grade" lines */
     const char *vectors; /* with `qrels`: a file of vectors that holds the queries */
-    const char *labels;  /* "1000=rushmore,2000=pyramids": what to call the concepts */
+    const char *clues; /* or a file of "query kind value" lines that does, as in "7 text red bus" */
+    const char *labels; /* "1000=rushmore,2000=pyramids": what to call the concepts */
 
     /* How to rank. Each choice in it may be a comma list, and every combination is run. By default
      * the whole collection is ranked, and each of an index's feature files is a method. */

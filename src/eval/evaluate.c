@@ -17,8 +17,12 @@ static bool check_options(const lk_eval_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE,
                        "give the ground truth in one way: --truth FILE, --truth-folders or "
                        "--qrels FILE");
-    if (options->vectors && !options->qrels)
-        return lk_fail(error, LK_ERROR_USAGE, "query vectors need --qrels to say what they match");
+    if ((options->vectors || options->clues) && !options->qrels)
+        return lk_fail(error, LK_ERROR_USAGE, "query %s need --qrels to say what they match",
+                       options->clues ? "clues" : "vectors");
+    if (options->clues && (options->vectors || options->keep_query))
+        return lk_fail(error, LK_ERROR_USAGE,
+                       "--clues goes with neither --vectors nor --keep-query");
     lk_page_format format;
     return (!options->plot || lk_page_format_of(options->plot, &format, error)) &&
            ((!options->plot && !options->report) || lk_pen_ready(error));

@@ -13,12 +13,15 @@ enum {
 };
 
 /* The picture of a query from outside the collection, or NULL. */
-static lk_image *read_thumbnail(const char *path)
+static lk_image *read_thumbnail(const lk_clue *clue)
 {
+    if (!clue->text || (clue->kind != LK_CLUE_EXAMPLE && clue->kind != LK_CLUE_SKETCH))
+        return NULL;
     g_autoptr(lk_reader) reader = lk_reader_new();
     lk_content content;
     lk_picture picture;
-    if (!lk_reader_load(reader, path, &content, NULL) || !lk_reader_decode(reader, &picture, NULL))
+    if (!lk_reader_load(reader, clue->text, &content, NULL) ||
+        !lk_reader_decode(reader, &picture, NULL))
         return NULL;
     g_autoptr(GBytes) jpeg = lk_preview_encode(picture.image, NULL);
     return jpeg ? lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
@@ -55,8 +58,7 @@ static void append_strip(GString *page, const lk_study *study, const lk_record *
     const lk_glimpse *glimpse = &record->glimpses[n];
     g_autoptr(lk_image) query = question->entry != LK_NO_ENTRY
                                     ? stored_thumbnail(study, question->entry)
-                                : question->outside.text ? read_thumbnail(question->outside.text)
-                                                         : NULL;
+                                    : read_thumbnail(&g_array_index(question->clues, lk_clue, 0));
     char score[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(score, sizeof score, "%.3f", record->average_precisions[n]);
     g_autofree char *mark = g_strconcat("AP ", score, ":", NULL);

@@ -2,8 +2,9 @@
 
 #include "eval/measures.h"
 #include "eval/trec.h"
-#include "search/inquiry.h"
+#include "search/clue.h"
 
+#include <math.h>
 #include <time.h>
 
 static bool check_cover(const lk_study *study, lk_corpus *corpus, lk_error *error)
@@ -33,15 +34,13 @@ bool lk_court_open(lk_court *court, const lk_study *study, const lk_plan *plan, 
         if (!check_cover(study, plan->terms[n].corpus, error))
             return false;
     const lk_roster *roster = study->roster;
-    lk_corpus *corpus = plan->terms->corpus;
-    size_t bound;
-    const uint32_t *rows = lk_corpus_rows_by_item(corpus, &bound);
-    *court = (lk_court){study, plan, .first = g_new(uint32_t, corpus->count),
-                        .next = g_new(uint32_t, roster->count)};
-    for (size_t row = 0; row < corpus->count; row++)
-        court->first[row] = LK_NO_ENTRY;
+    *court = (lk_court){study, plan, .next = g_new(uint32_t, roster->count)};
+    lk_corpus_rows_by_item(plan->terms->corpus, &court->items);
+    court->first = g_new(uint32_t, court->items);
+    for (size_t item = 0; item < court->items; item++)
+        court->first[item] = LK_NO_ENTRY;
     for (size_t entry = roster->count; entry-- > 0;) {
-        uint32_t *first = &court->first[rows[roster->items[entry]]];
+        uint32_t *first = &court->first[roster->items[entry]];
         court->next[entry] = *first;
         *first = (uint32_t)entry;
     }
@@ -97,15 +96,17 @@ static int rising(const void *a, const void *b)
 /* Lists the names of the picks as a search would: ties by name, which is by entry. */
 static void list_entries(lk_judge *judge, const lk_ranking *ranking, lk_verdict *verdict)
 {
-    const uint32_t *first = judge->court->first, *next = judge->court->next;
+    const lk_court *court = judge->court;
     const lk_pick *picks = (const void *)ranking->picks->data;
     const int *grades = judge->grades;
     uint32_t *entries = judge->entries;
-    size_t limit = judge->court->study->options->search.limit, count = 0, tied_from = 0;
+    size_t limit = court->study->options->search.limit, count = 0, tied_from = 0;
     limit = limit ? limit : SIZE_MAX;
     double sum = 0;
     for (size_t n = 0, total = ranking->picks->len; n < total && tied_from < limit; n++) {
-        for (uint32_t entry = first[picks[n].row]; entry != LK_NO_ENTRY; entry = next[entry])
+        size_t item = (size_t)lk_ranking_item(ranking, n);
+        uint32_t entry = item < court->items ? court->first[item] : LK_NO_ENTRY;
+        for (; entry != LK_NO_ENTRY; entry = court->next[entry])
             if (grades[entry] >= 0) {
                 sum += count < limit ? picks[n].value : 0;
                 entries[count++] = entry;
@@ -117,7 +118,7 @@ static void list_entries(lk_judge *judge, const lk_ranking *ranking, lk_verdict 
         tied_from = count;
     }
     verdict->results = MIN(count, limit);
-    verdict->mean_distance = count ? sum / (double)verdict->results : 0;
+    verdict->mean_distance = ranking->scored ? NAN : count ? sum / (double)verdict->results : 0;
 }
 
 static void score(lk_judge *judge, lk_verdict *verdict)
@@ -148,10 +149,26 @@ static int64_t sole_item(const lk_court *court, const lk_question *question)
 {
     if (question->entry == LK_NO_ENTRY || court->study->options->keep_query)
         return 0;
-    size_t bound;
     int64_t item = court->study->roster->items[question->entry];
-    uint32_t row = lk_corpus_rows_by_item(court->plan->terms->corpus, &bound)[item];
-    return court->next[court->first[row]] == LK_NO_ENTRY ? item : 0;
+    return court->next[court->first[item]] == LK_NO_ENTRY ? item : 0;
+}
+
+static bool pose(const lk_court *court, const lk_question *question, lk_inquiry *inquiry,
+                 lk_error *error)
+{
+    if (question->clues) {
+        lk_query query = {.clues = (const void *)question->clues->data,
+                          .clue_count = question->clues->len};
+        return lk_add_clues(inquiry, &query, error);
+    }
+    const lk_roster *roster = court->study->roster;
+    g_auto(lk_example_file) example = {0};
+    if (!lk_example_stored(court->plan, roster->items[question->entry],
+                           roster->names[question->entry], &example, error))
+        return false;
+    lk_inquiry_add_example(inquiry, &example, 1);
+    lk_inquiry_bar(inquiry, sole_item(court, question));
+    return true;
 }
 
 static double now(void)
@@ -166,15 +183,9 @@ bool lk_judge_hear(lk_judge *judge, const lk_question *question, lk_verdict *ver
 {
     const lk_court *court = judge->court;
     const lk_study *study = court->study;
-    g_auto(lk_example_file) example = {0};
-    if (question->entry == LK_NO_ENTRY
-            ? !lk_example_read(court->plan, &judge->bench, &question->outside, &example, error)
-            : !lk_example_stored(court->plan, study->roster->items[question->entry],
-                                 study->roster->names[question->entry], &example, error))
-        return false;
     g_auto(lk_inquiry) inquiry = lk_inquiry_start(court->plan, &judge->bench, 1);
-    lk_inquiry_add_example(&inquiry, &example, 1);
-    lk_inquiry_bar(&inquiry, sole_item(court, question));
+    if (!pose(court, question, &inquiry, error))
+        return false;
     double began = now();
     g_auto(lk_ranking) ranking = {0};
     if (!lk_inquiry_rank(&inquiry, &ranking, error))

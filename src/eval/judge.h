@@ -9,8 +9,9 @@ typedef struct {
     const lk_study *study;
     const lk_plan *plan;
     const char *run_tag; /* NULL unless a run is written */
-    uint32_t *first;     /* the first entry of each of the plan's rows */
-    uint32_t *next;      /* after each entry, the next of the same item */
+    size_t items;
+    uint32_t *first; /* the first entry of each of so many items */
+    uint32_t *next;  /* after each entry, the next of the same item */
 } lk_court;
 
 /* Fails unless each of the plan's methods covers exactly the study's collection. */

@@ -1,5 +1,6 @@
 sources += files(
   'chart.c',
+  'clue_list.c',
   'concepts.c',
   'evaluate.c',
   'gallery.c',

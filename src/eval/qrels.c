@@ -5,7 +5,7 @@
 
 typedef struct {
     lk_truth *truth;
-    char *folder;          /* of the file */
+    const char *path;
     GHashTable *questions; /* by name */
     GHashTable *vectors;   /* the place of each in truth->vectors->names, by name */
     GHashTable *pairs;     /* of a group and an entry, that have a grade */
@@ -38,25 +38,33 @@ static size_t find_iteration(lk_fields row)
 }
 
 /* trec_eval cannot read a name with blanks, so they may be written as in a URL. */
-static bool match(const reader *r, const char *name, size_t *entry, lk_error *error)
+static bool match(const lk_truth *truth, const char *name, size_t *entry, lk_error *error)
 {
     g_autofree char *unescaped = strchr(name, '%') ? g_uri_unescape_string(name, NULL) : NULL;
-    lk_finder *finder = r->truth->roster->finder;
+    lk_finder *finder = truth->roster->finder;
     return lk_finder_match(finder, name, entry, error) ||
            (unescaped && lk_finder_match(finder, unescaped, entry, NULL));
 }
 
-/* The file that a query names, from the folder of the qrels or the current one; or NULL. */
-static char *find_file(const reader *r, const char *name)
+/* The file that a query names, from the folder of `list` or the current one; or NULL. */
+static char *find_file(const char *list, const char *name)
 {
+    g_autofree char *absolute = g_canonicalize_filename(list, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *unescaped = g_uri_unescape_string(name, NULL);
     for (int n = 0; n < (unescaped ? 4 : 2); n++) {
         g_autofree char *path =
-            g_canonicalize_filename(n < 2 ? name : unescaped, n % 2 ? NULL : r->folder);
+            g_canonicalize_filename(n < 2 ? name : unescaped, n % 2 ? NULL : folder);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);
     }
     return NULL;
+}
+
+static void ask_by(lk_question *question, lk_clue clue)
+{
+    question->clues = lk_clues_new();
+    g_array_append_val(question->clues, clue);
 }
 
 static bool locate_vector(const reader *r, lk_question *question, lk_error *error)
@@ -68,28 +76,57 @@ static bool locate_vector(const reader *r, lk_question *question, lk_error *erro
     if (!name)
         return lk_fail(error, LK_ERROR_INPUT, "the query '%s' is not among the query vectors",
                        question->name);
-    question->outside.vector = vectors->values + (name - vectors->names) * vectors->dimensions;
-    question->outside.dimensions = vectors->dimensions;
+    ask_by(question,
+           (lk_clue){.vector = vectors->values + (name - vectors->names) * vectors->dimensions,
+                     .dimensions = vectors->dimensions});
     return true;
 }
 
-/* Where the collection is of files, a query that is the path of a file means that very file. */
+static bool locate_clues(const reader *r, lk_question *question, lk_error *error)
+{
+    g_autofree char *unescaped = g_uri_unescape_string(question->name, NULL);
+    GArray *clues = g_hash_table_lookup(r->truth->clues, question->name);
+    clues = clues || !unescaped ? clues : g_hash_table_lookup(r->truth->clues, unescaped);
+    if (!clues)
+        return lk_fail(error, LK_ERROR_INPUT, "the query '%s' has no line in the file of clues",
+                       question->name);
+    question->clues = g_array_ref(clues);
+    size_t entry;
+    for (guint n = clues->len; n-- > 0;) {
+        const lk_clue *clue = &g_array_index(clues, lk_clue, n);
+        if (clue->kind == LK_CLUE_EXAMPLE &&
+            lk_finder_exact(r->truth->roster->finder, clue->text, &entry))
+            question->entry = (uint32_t)entry;
+    }
+    return true;
+}
+
+/* Where the collection is of files, a name that is the path of a file means that very file. */
+bool lk_truth_locate(const lk_truth *truth, const char *path, const char *name, uint32_t *entry,
+                     char **file, lk_error *error)
+{
+    const lk_roster *roster = truth->roster;
+    g_autofree char *named = roster->names[0][0] == '/' ? find_file(path, name) : NULL;
+    g_autofree char *resolved = named ? lk_path_resolve(named) : NULL;
+    size_t found;
+    bool listed = named ? lk_finder_exact(roster->finder, named, &found) ||
+                              lk_finder_exact(roster->finder, resolved, &found)
+                        : match(truth, name, &found, error);
+    *entry = listed ? (uint32_t)found : LK_NO_ENTRY;
+    *file = listed ? NULL : g_steal_pointer(&named);
+    return listed || *file;
+}
+
 static bool locate(const reader *r, lk_question *question, lk_error *error)
 {
-    const lk_roster *roster = r->truth->roster;
-    if (r->truth->vectors)
-        return locate_vector(r, question, error);
-    g_autofree char *file = roster->names[0][0] == '/' ? find_file(r, question->name) : NULL;
-    g_autofree char *resolved = file ? lk_path_resolve(file) : NULL;
-    size_t entry;
-    if (file ? lk_finder_exact(roster->finder, file, &entry) ||
-                   lk_finder_exact(roster->finder, resolved, &entry)
-             : match(r, question->name, &entry, error))
-        question->entry = (uint32_t)entry;
-    else if (file)
-        question->outside.text = g_steal_pointer(&file);
-    else
-        return lk_fail_within(error, "a query must be in the collection, a file, or in --vectors");
+    if (r->truth->vectors || r->truth->clues)
+        return (r->truth->clues ? locate_clues : locate_vector)(r, question, error);
+    char *file;
+    if (!lk_truth_locate(r->truth, r->path, question->name, &question->entry, &file, error))
+        return lk_fail_within(
+            error, "a query must be in the collection, a file, or in --vectors or --clues");
+    if (file)
+        ask_by(question, (lk_clue){.text = file});
     return true;
 }
 
@@ -118,7 +155,7 @@ static bool read_line(reader *r, lk_table *table, lk_error *error)
     g_autofree char *query = lk_table_join(table, 0, MAX(iteration, 1) - 1);
     g_autofree char *name = lk_table_join(table, iteration + 1, row.count - 2);
     lk_group *group = group_of(r, query, error);
-    if (!group || !match(r, name, &entry, error))
+    if (!group || !match(r->truth, name, &entry, error))
         return lk_table_blame(table, error);
     if (!g_hash_table_add(r->pairs,
                           GSIZE_TO_POINTER(group->number * r->truth->roster->count + entry)))
@@ -136,8 +173,8 @@ static bool is_heading(const reader *r, lk_table *table)
     size_t entry;
     return row.count < 3 ||
            (!g_str_equal(row.at[1].text, "0") && !g_str_equal(row.at[1].text, "Q0") &&
-            !match(r, row.at[0].text, &entry, NULL) &&
-            !match(r, row.at[row.count - 2].text, &entry, NULL));
+            !match(r->truth, row.at[0].text, &entry, NULL) &&
+            !match(r->truth, row.at[row.count - 2].text, &entry, NULL));
 }
 
 static bool read_lines(reader *r, lk_table *table, const char *path, lk_error *error)
@@ -158,11 +195,9 @@ static bool read_lines(reader *r, lk_table *table, const char *path, lk_error *e
 bool lk_read_qrels(lk_truth *truth, const char *path, lk_error *error)
 {
     g_autoptr(lk_table) table = lk_table_open(path, is_judgment, error);
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
     g_autoptr(GHashTable) questions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) vectors = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
     return table &&
-           read_lines(&(reader){truth, folder, questions, vectors, pairs}, table, path, error);
+           read_lines(&(reader){truth, path, questions, vectors, pairs}, table, path, error);
 }

@@ -45,6 +45,7 @@ static bool is_input(const lk_study *study, const char *path)
     bool found = is_same_file(&file, study->options->truth) ||
                  is_same_file(&file, study->options->qrels) ||
                  is_same_file(&file, study->options->vectors) ||
+                 is_same_file(&file, study->options->clues) ||
                  lk_finder_exact(study->roster->finder, absolute, &entry);
     for (char **features = study->index->features; features && *features; features++)
         found |= is_same_file(&file, *features);

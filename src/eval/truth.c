@@ -12,7 +12,7 @@ static void free_question(void *data)
 {
     lk_question *question = data;
     g_ptr_array_unref(question->groups);
-    g_free((char *)question->outside.text);
+    g_clear_pointer(&question->clues, g_array_unref);
     g_free(question->name);
     g_free(question);
 }
@@ -95,6 +95,8 @@ static bool read_truth(lk_truth *truth, const lk_eval_options *options, lk_error
 {
     if (options->vectors && !(truth->vectors = lk_read_vectors(options->vectors, error)))
         return false;
+    if (options->clues && !lk_read_clues(truth, options->clues, error))
+        return false;
     return options->qrels   ? lk_read_qrels(truth, options->qrels, error)
            : options->truth ? lk_read_concept_lines(truth, options->truth, error)
                             : lk_read_concept_folders(truth, error);
@@ -130,6 +132,7 @@ void lk_truth_free(lk_truth *truth)
     g_ptr_array_unref(truth->questions);
     g_ptr_array_unref(truth->groups);
     lk_vectors_free(truth->vectors);
+    g_clear_pointer(&truth->clues, g_hash_table_unref);
     g_free(truth);
 }
 

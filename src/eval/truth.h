@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     char *name;        /* as the ground truth spells it */
-    uint32_t entry;    /* or LK_NO_ENTRY, and then `outside` is the query */
-    lk_clue outside;   /* owns its text */
+    uint32_t entry;    /* of its first example, or LK_NO_ENTRY */
+    GArray *clues;     /* lk_clue; NULL if the entry is all the query */
     GPtrArray *groups; /* what any of them judges holds for this query */
 } lk_question;
 
@@ -35,6 +35,7 @@ typedef struct {
     size_t most_ignored;  /* entries, by any one question */
     char **spellings;     /* how the file names each entry, or NULL */
     lk_vectors *vectors;  /* of the queries, or NULL */
+    GHashTable *clues;    /* the lk_clues of each query, by its name; or NULL */
 } lk_truth;
 
 /* Reads the ground truth that the options name. Borrows `roster`. */
@@ -51,6 +52,14 @@ lk_group *lk_truth_add_group(lk_truth *truth, const char *name);
 lk_question *lk_truth_add_question(lk_truth *truth, const char *name, uint32_t entry);
 void lk_truth_spell(lk_truth *truth, size_t entry, const char *name);
 
+/* An array of lk_clue that owns their texts. */
+GArray *lk_clues_new(void);
+
+/* What `name` stands for in the list at `path`: an entry, or else a file, which goes to g_free. */
+bool lk_truth_locate(const lk_truth *truth, const char *path, const char *name, uint32_t *entry,
+                     char **file, lk_error *error);
+
 bool lk_read_concept_lines(lk_truth *truth, const char *path, lk_error *error);
 bool lk_read_concept_folders(lk_truth *truth, lk_error *error);
 bool lk_read_qrels(lk_truth *truth, const char *path, lk_error *error);
+bool lk_read_clues(lk_truth *truth, const char *path, lk_error *error);

@@ -5,6 +5,7 @@
 static const sample samples[] = {
     SAMPLE("concept,name\n1,005\n1,\"a b\"\n2,x/c.jpg\n2,y\\c\n1,./x/c\n"),
     SAMPLE("005 0 a%20b 2\n005 Q0 x/c -1\na b 0 005 1\ny/c\tx/c\t1\n"),
+    SAMPLE("query kind value\n005 text \"a b\" -c\n005 not x/c\nq color red\n"),
 };
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
@@ -38,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     lk_roster roster = {.names = names, .count = G_N_ELEMENTS(names), .finder = finder};
     g_autofree char *path = write_scratch("truth", data, size);
     if (!is_sound(&roster, (lk_eval_options){.truth = path}) ||
-        !is_sound(&roster, (lk_eval_options){.qrels = path}))
+        !is_sound(&roster, (lk_eval_options){.qrels = path}) ||
+        !is_sound(&roster, (lk_eval_options){.qrels = path, .clues = path}))
         abort();
     unlink(path);
     return 0;
