@@ -8,6 +8,7 @@ units = [
   'kmeans',
   'matches',
   'threads',
+  'tokenizer',
   'visualrank',
 ]
 
@@ -18,7 +19,7 @@ foreach name : units
     dependencies: [likeness_internal, cmocka],
     build_by_default: false,
   )
-  test(name, program, suite: 'unit', timeout: 300)
+  test(name, program, args: meson.current_source_dir(), suite: 'unit', timeout: 300)
 endforeach
 
 subdir('fuzz')

@@ -5,6 +5,7 @@ fuzzers = {
   'page': 5000,
   'swatches': 5000,
   'tag_table': 5000,
+  'safetensors': 10000,
   'truth': 8000,
   'vectors': 8000,
 }

@@ -17,6 +17,7 @@
     X(product) \
     X(stencil) \
     X(mix) \
+    X(neural) \
     X(transport) \
     X(hamming) \
     X(sheets) \

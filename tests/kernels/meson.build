@@ -8,6 +8,7 @@ checks = files(
   'product.c',
   'stencil.c',
   'mix.c',
+  'neural.c',
   'transport.c',
   'patch.c',
   'sift.c',

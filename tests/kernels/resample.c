@@ -15,23 +15,28 @@ static uint8_t *resize(int isa, lk_resampling job)
     return job.target;
 }
 
-static double weight(int source, int target, double step)
+static double weight(int source, double centre, double step, bool cubic)
 {
-    return fmax(0, 1 - fabs(source + 0.5 - (target + 0.5) * step) / fmax(step, 1));
+    double t = fabs(source + 0.5 - centre) / fmax(step, 1);
+    if (!cubic)
+        return fmax(0, 1 - t);
+    return t < 1 ? 1 - t * t * (2.5 - 1.5 * t) : t < 2 ? (1 - t) * (2 - t) * (2 - t) / 2 : 0;
 }
 
 /* One sample from the filter's definition. */
 static double by_definition(const lk_resampling *job, int x, int y, int channel)
 {
-    double across = (job->right > 0 ? job->right : job->source_width) / job->width;
-    double down = (job->bottom > 0 ? job->bottom : job->source_height) / job->height;
+    double across = ((job->right > 0 ? job->right : job->source_width) - job->left) / job->width;
+    double down = ((job->bottom > 0 ? job->bottom : job->source_height) - job->top) / job->height;
     double sum = 0, total = 0;
-    for (int v = 0; v < job->source_height; v++)
-        for (int u = 0; u < job->source_width && weight(v, y, down) > 0; u++) {
-            double w = weight(u, x, across) * weight(v, y, down);
+    for (int v = 0; v < job->source_height; v++) {
+        double row = weight(v, job->top + (y + 0.5) * down, down, job->cubic);
+        for (int u = 0; u < job->source_width && row != 0; u++) {
+            double w = row * weight(u, job->left + (x + 0.5) * across, across, job->cubic);
             sum += w * job->source[v * job->source_stride + (size_t)u * job->channels + channel];
             total += w;
         }
+    }
     return sum / total;
 }
 
@@ -52,7 +57,10 @@ static lk_resampling random_job(bool same_size)
     if (!same_size && random_below(2)) {
         job.right = job.source_width - random_below(8) / 8.0;
         job.bottom = job.source_height - random_below(8) / 8.0;
+        job.left = job.right * random_below(3) / 7;
+        job.top = job.bottom * random_below(3) / 7;
     }
+    job.cubic = random_below(2);
     return job;
 }
 
@@ -61,6 +69,9 @@ static void check_resize(int isa, bool same_size)
     lk_resampling job = random_job(same_size);
     uint8_t *source = malloc(job.source_height * job.source_stride);
     random_bytes(source, job.source_height * job.source_stride);
+    /* A cubic overshoots, and must not be clipped between its passes. */
+    for (size_t i = 0; job.cubic && i < job.source_height * job.source_stride; i++)
+        source[i] = 64 + source[i] / 2;
     job.source = source;
     uint8_t *plain = resize(0, job), *variant = resize(isa, job);
     expect(memcmp(plain, variant, job.height * job.stride) == 0);
@@ -69,7 +80,9 @@ static void check_resize(int isa, bool same_size)
         int channel = (int)random_below(job.channels);
         int got = variant[y * job.stride + (size_t)x * job.channels + channel];
         /* Each of the two passes rounds. */
-        expect(fabs(got - by_definition(&job, x, y, channel)) < (same_size ? 1e-9 : 1.02));
+        expect(fabs(got - by_definition(&job, x, y, channel)) < (same_size   ? 1e-9
+                                                                 : job.cubic ? 1.2
+                                                                             : 1.02));
     }
     free(source);
     free(plain);
