@@ -104,7 +104,7 @@ static void list_entries(lk_judge *judge, const lk_ranking *ranking, lk_verdict 
     limit = limit ? limit : SIZE_MAX;
     double sum = 0;
     for (size_t n = 0, total = ranking->picks->len; n < total && tied_from < limit; n++) {
-        size_t item = (size_t)lk_ranking_item(ranking, n);
+        size_t item = (size_t)lk_ranking_key(ranking, n).item;
         uint32_t entry = item < court->items ? court->first[item] : LK_NO_ENTRY;
         for (; entry != LK_NO_ENTRY; entry = court->next[entry])
             if (grades[entry] >= 0) {
