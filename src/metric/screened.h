@@ -42,13 +42,13 @@ static inline void lk_measure_by_screen(const lk_screen *screen, lk_descriptor q
     }
 }
 
-/* Defines lk_metric_NAME. `column` names its codes in the cache. */
-#define LK_SCREENED_METRIC(name, column, code_size, encode, run)                             \
+/* Defines lk_metric_ID. `column` names its codes in the cache. */
+#define LK_SCREENED_METRIC(id, column, code_size, encode, run)                               \
     static const lk_screen screen = {&(const lk_coding){column, 1, code_size, encode}, run}; \
     static void measure(lk_descriptor query, const void *rows, size_t size, size_t count,    \
                         float *out)                                                          \
     {                                                                                        \
         lk_measure_by_screen(&screen, query, rows, size, count, out);                        \
     }                                                                                        \
-    const lk_metric lk_metric_##name = {                                                     \
-        .choice = {#name}, .measure = measure, .bound = &screen, .cap = &screen};
+    const lk_metric lk_metric_##id = {                                                       \
+        .choice = {.name = #id}, .measure = measure, .bound = &screen, .cap = &screen};
