@@ -20,6 +20,7 @@ server_sources = [assets] + files(
   'download.c',
   'guard.c',
   'job.c',
+  'lane.c',
   'listener.c',
   'page.c',
   'reply.c',

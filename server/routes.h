@@ -9,7 +9,7 @@ typedef bool lk_handler(lk_request *request);
 struct lk_route {
     const char *method, *path;
     lk_handler *handle;
-    lk_lane lane;
+    lk_lane_name lane;
     const char *parameters; /* the names that it takes, between spaces; NULL for any */
     bool takes_body;
 };

@@ -7,6 +7,8 @@
 #include "reply.h"
 #include "routes.h"
 
+#include <malloc.h>
+
 enum {
     HEAD_MEMORY = 160 << 10 /* for a request's address and headers, and their parsed form */
 };
@@ -76,11 +78,11 @@ static bool work(lk_request *request)
 {
     lk_server *server = request->server;
     lk_client *client = client_of(request->connection);
-    GAsyncQueue *lane = server->lanes[request->route->lane];
+    lk_lane *lane = &server->lanes[request->route->lane];
     lk_client_note(&server->clients, client, LK_CLIENT_SERVED);
-    void *ticket = g_async_queue_pop(lane);
+    lk_lane_enter(lane);
     bool done = request->route->handle(request);
-    g_async_queue_push(lane, ticket);
+    lk_lane_leave(lane);
     lk_client_note(&server->clients, client, LK_CLIENT_KNOWN);
     return done;
 }
@@ -112,21 +114,17 @@ static void on_completion(G_GNUC_UNUSED void *server,
     g_clear_pointer(state, lk_request_free);
 }
 
-static void open_lanes(lk_server *server)
+/* By default malloc would spread the threads over eight arenas a core, each of which grows in time
+ * to hold the largest request. */
+static void fit_to_cores(lk_server *server)
 {
     unsigned cores = g_get_num_processors();
-    const unsigned places[LK_LANES] = {
-        [LK_LANE_FREE] = 2 * LK_MOST_CLIENTS,
-        [LK_LANE_LOOKUP] = 2 * cores,
-        [LK_LANE_SEARCH] = 2 * cores,
-        [LK_LANE_DECODE] = cores,
-        [LK_LANE_WRITE] = 1,
-    };
-    for (lk_lane lane = 0; lane < LK_LANES; lane++) {
-        server->lanes[lane] = g_async_queue_new();
-        for (unsigned n = 0; n < places[lane]; n++)
-            g_async_queue_push(server->lanes[lane], server);
-    }
+    server->lanes[LK_LANE_FREE].vacant = UINT_MAX;
+    server->lanes[LK_LANE_LOOKUP].vacant = 2 * cores;
+    server->lanes[LK_LANE_SEARCH].vacant = 2 * cores;
+    server->lanes[LK_LANE_DECODE].vacant = cores;
+    server->lanes[LK_LANE_WRITE].vacant = 1;
+    mallopt(M_ARENA_MAX, (int)cores);
 }
 
 static struct MHD_Daemon *start_daemon(lk_server *server, int socket)
@@ -152,7 +150,7 @@ lk_server *lk_server_start(lk_index *index, const lk_listener *listener, lk_erro
     server->index = index;
     server->indexer = lk_indexer_new(index);
     server->dupe_finder = lk_dupe_finder_new(index);
-    open_lanes(server);
+    fit_to_cores(server);
     if (lk_guard_init(&server->guard, listener))
         server->daemon = start_daemon(server, listener->socket);
     if (server->daemon)
@@ -168,7 +166,5 @@ void lk_server_stop(lk_server *server)
     lk_indexer_free(server->indexer);
     lk_dupe_finder_free(server->dupe_finder);
     lk_uploads_clear(&server->uploads);
-    for (lk_lane lane = 0; lane < LK_LANES; lane++)
-        g_async_queue_unref(server->lanes[lane]);
     g_free(server);
 }

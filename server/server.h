@@ -3,6 +3,7 @@
 
 #include "clients.h"
 #include "guard.h"
+#include "lane.h"
 #include "likeness.h"
 #include "uploads.h"
 
@@ -26,7 +27,7 @@ typedef enum {
     LK_LANE_DECODE,
     LK_LANE_WRITE,
     LK_LANES,
-} lk_lane;
+} lk_lane_name;
 
 typedef struct lk_indexer lk_indexer;
 typedef struct lk_dupe_finder lk_dupe_finder;
@@ -37,7 +38,7 @@ typedef struct {
     lk_clients clients;
     lk_uploads uploads;
     atomic_size_t arriving;
-    GAsyncQueue *lanes[LK_LANES]; /* each holds a ticket for every free place */
+    lk_lane lanes[LK_LANES];
     lk_indexer *indexer;
     lk_dupe_finder *dupe_finder;
     struct MHD_Daemon *daemon;
