@@ -63,7 +63,7 @@ static bool add_clue(lk_request *request, lk_clue_list *list, size_t source, con
     return clue->text && (!sources[source].is_picture || read_picture(request, list, n));
 }
 
-bool lk_read_clues(lk_request *request, lk_clue_list *list)
+bool lk_read_query(lk_request *request, lk_clue_list *list)
 {
     for (size_t source = 0; source < G_N_ELEMENTS(sources); source++)
         for (guint n = 0; n < request->parameters->len; n++) {

@@ -17,7 +17,7 @@ void lk_clue_list_clear(lk_clue_list *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lk_clue_list, lk_clue_list_clear)
 
 /* Adds a clue for each parameter that is one, and fails if there is none. */
-bool lk_read_clues(lk_request *request, lk_clue_list *list);
+bool lk_read_query(lk_request *request, lk_clue_list *list);
 
 /* Adds the item or upload that the request's path names. */
 bool lk_read_subject(lk_request *request, lk_clue_list *list);

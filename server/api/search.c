@@ -65,7 +65,7 @@ bool lk_on_search(lk_request *request)
                                  .once = true};
     const char *category[2];
     g_auto(lk_clue_list) list = {0};
-    if (!lk_read_clues(request, &list) || !lk_read_filters(request, &options, category) ||
+    if (!lk_read_query(request, &list) || !lk_read_filters(request, &options, category) ||
         !lk_read_flag(request, "literal", &options.literal) ||
         !lk_read_count(request, "k", 1, LK_MOST_RESULTS, &options.limit))
         return false;
@@ -91,7 +91,7 @@ static void add_point(lk_json *json, lk_spot spot, int width, int height)
 bool lk_on_matches(lk_request *request)
 {
     g_auto(lk_clue_list) list = {0};
-    g_autoptr(GArray) items = lk_read_clues(request, &list) ? lk_read_items(request) : NULL;
+    g_autoptr(GArray) items = lk_read_query(request, &list) ? lk_read_items(request) : NULL;
     if (!items)
         return false;
     if (list.count > 1 || items->len > 1)
