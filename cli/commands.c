@@ -15,6 +15,7 @@
     X(import)           \
     X(export)           \
     X(tag)              \
+    X(merge)            \
     X(remove)           \
     X(info)             \
     X(check)

@@ -13,6 +13,7 @@ cli_sources = files(
   'commands/import.c',
   'commands/index.c',
   'commands/info.c',
+  'commands/merge.c',
   'commands/rank.c',
   'commands/regions.c',
   'commands/remove.c',

@@ -120,6 +120,9 @@ typedef struct {
     const char *kinds;
     /* Forget the files that are gone, except those on a drive that is away. */
     bool prune;
+    /* Only this share of each folder, from 1 to `shards`, for lk_merge to join with the others. The
+     * folder remembers it. Default: as last time, which at first is the whole. */
+    size_t shard, shards;
     lk_progress_fn progress;
     void *context;
 } lk_update_options;
@@ -164,6 +167,26 @@ bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_er
 /* Whether an lk_update that ran to its end has covered `path`. False if there is no usable index.
  */
 bool lk_covers(lk_index *index, const char *path);
+
+/* Joining indexes */
+
+typedef struct {
+    const char *const *sources; /* the folders of other indexes, which are only read */
+    bool partial;               /* go on though shards are missing */
+    lk_progress_fn progress;
+    void *context;
+} lk_merge_options;
+
+typedef struct {
+    size_t indexes;
+    size_t items, files; /* that were new to the index, or changed */
+    size_t missing_shards;
+} lk_merge_report;
+
+/* Adds all that the sources hold to the index. A missing or unfinished shard, or methods or models
+ * that differ, fail before anything is written. After any failure, the same call carries on. */
+bool lk_merge(lk_index *index, const lk_merge_options *options, lk_merge_report *report,
+              lk_error *error);
 
 /* Searching */
 
@@ -669,6 +692,7 @@ typedef struct {
     size_t files;
     bool offline;
     const char *const *excludes;
+    const char *share; /* "shard 2/16" or "shards 1-3,7/16"; NULL if all of it is indexed */
 } lk_folder_info;
 
 typedef struct {

@@ -11,7 +11,7 @@ FLOORS = [
     ["kernel", "text"],
     ["cluster", "media", "metric", "model", "vectors"],
     ["store", "feature"],
-    ["ingest", "search"],
+    ["ingest", "merge", "search"],
     ["eval", "dupes"],
     ["decoder", "tools"],
 ]

@@ -12,6 +12,7 @@ folders = [
   'feature',
   'store',
   'ingest',
+  'merge',
   'search',
   'dupes',
   'eval',

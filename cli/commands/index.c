@@ -6,6 +6,7 @@
 static struct {
     GPtrArray *methods, *kinds, *models, *excludes;
     const char *precision;
+    const char *shard;
     bool prune;
 } settings;
 
@@ -28,6 +29,9 @@ static const lk_option options[] = {
      .list = &settings.excludes},
     {"prune", 0, NULL, "forget the files that are gone, except on a drive that is away",
      .flag = &settings.prune},
+    {"shard", 0, "I/N",
+     "index only share I of N, for 'likeness merge' to join; remembered with the folder",
+     .text = &settings.shard},
     {0},
 };
 
@@ -63,6 +67,19 @@ static const char *const *globs_in(GPtrArray *excludes)
     return (const char *const *)excludes->pdata;
 }
 
+static bool parse_shard(const char *text, lk_update_options *update, lk_error *error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    guint64 shard, shards;
+    if (!parts[1] ||
+        !g_ascii_string_to_unsigned(g_strstrip(parts[0]), 10, 0, G_MAXSIZE, &shard, NULL) ||
+        !g_ascii_string_to_unsigned(g_strstrip(parts[1]), 10, 1, G_MAXSIZE, &shards, NULL))
+        return lk_refuse(error, "--shard takes I/N, as in 2/16, not '%s'", text);
+    update->shard = shard;
+    update->shards = shards;
+    return true;
+}
+
 static bool run(const lk_invocation *call, lk_error *error)
 {
     g_autofree char *methods =
@@ -78,6 +95,8 @@ static bool run(const lk_invocation *call, lk_error *error)
         .excludes = settings.excludes ? globs_in(settings.excludes) : NULL,
         .prune = settings.prune,
     };
+    if (settings.shard && !parse_shard(settings.shard, &update, error))
+        return false;
     g_autoptr(lk_update_report) report = lk_update_in_view(call->index, update, error);
     if (!report)
         return false;

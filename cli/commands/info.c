@@ -24,6 +24,8 @@ static void add_folder(lk_json *json, const lk_folder_info *folder)
     lk_json_name(json, "name", folder->path);
     lk_json_count(json, "files", folder->files);
     lk_json_bool(json, "offline", folder->offline);
+    if (folder->share)
+        lk_json_text(json, "share", folder->share);
     lk_json_open(json, "excludes", '[');
     for (const char *const *glob = folder->excludes; glob && *glob; glob++)
         lk_json_text(json, NULL, *glob);
@@ -126,6 +128,8 @@ static void print_folders(const lk_info *info)
     for (size_t n = 0; n < info->folder_count; n++) {
         const lk_folder_info *folder = &info->folders[n];
         g_autoptr(GString) notes = g_string_new(folder->offline ? "  (offline)" : "");
+        if (folder->share)
+            g_string_append_printf(notes, "  (only %s)", folder->share);
         for (const char *const *glob = folder->excludes; glob && *glob; glob++)
             g_string_append_printf(notes, "%s%s", glob == folder->excludes ? "  without " : ", ",
                                    *glob);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "ingest/walk.h"
+#include "store/share.h"
 
 #include <unistd.h>
 
@@ -238,4 +239,24 @@ GArray *lk_targets_choose(lk_db *db, GPtrArray *folders, const char *const *path
         add_target(&c, folders->pdata[i], "", false);
     }
     return known ? outermost(targets) : NULL;
+}
+
+bool lk_targets_share(lk_db *db, const GArray *targets, const char *share, lk_error *error)
+{
+    for (guint i = 0; i < targets->len; i++) {
+        lk_folder *folder = g_array_index(targets, lk_target, i).folder;
+        if (g_str_equal(folder->share, share))
+            continue;
+        if (*share && lk_run(db, "SELECT 1 FROM file WHERE folder = ?", lk_int(folder->id))) {
+            g_autofree char *held = lk_share_name(folder->share, '1');
+            return lk_fail(
+                error, LK_ERROR_USAGE,
+                "this index holds %s of %s; give each shard an index of its own, with --index",
+                held, lk_path_shown(folder->path));
+        }
+        g_free(folder->share);
+        folder->share = g_strdup(share);
+        folder->finished = false;
+    }
+    return true;
 }

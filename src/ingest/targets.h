@@ -14,5 +14,8 @@ typedef struct {
 GArray *lk_targets_choose(lk_db *db, GPtrArray *folders, const char *const *paths,
                           const char *const *excludes, bool all, lk_error *error);
 
+/* Gives the targets' folders this share. One that holds files keeps its own, or becomes whole. */
+bool lk_targets_share(lk_db *db, const GArray *targets, const char *share, lk_error *error);
+
 /* Whether the folder is absent or empty, as when its drive is not mounted. */
 bool lk_folder_is_away(const lk_folder *folder);

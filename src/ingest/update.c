@@ -6,6 +6,7 @@
 #include "media/reader.h"
 #include "store/cards.h"
 #include "store/items.h"
+#include "store/share.h"
 #include "store/succession.h"
 #include "store/tags.h"
 
@@ -81,7 +82,7 @@ static bool tidy_up(const lk_survey *survey, const GArray *targets, bool prune, 
 }
 
 static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArray *methods,
-                                GPtrArray *offers, unsigned named_kinds,
+                                GPtrArray *offers, unsigned named_kinds, const char *share,
                                 const lk_update_options *options, lk_error *error)
 {
     lk_db_begin(db);
@@ -95,7 +96,7 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
      */
     g_autoptr(GArray) targets = lk_targets_choose(db, folders, options->paths, options->excludes,
                                                   lk_recipe_has_arrears(db, &recipe), error);
-    if (!targets)
+    if (!targets || (share && !lk_targets_share(db, targets, share, error)))
         return NULL;
 
     g_auto(lk_ledger) ledger = lk_ledger_open(options);
@@ -113,11 +114,13 @@ lk_update_report *lk_update(lk_index *index, const lk_update_options *options, l
 {
     lk_update_options given = options ? *options : (lk_update_options){0};
     g_autoptr(GPtrArray) methods = lk_recipe_parse(given.methods, error);
+    bool sharded = given.shard || given.shards;
+    g_autofree char *share = sharded ? lk_share_new(given.shard, given.shards, error) : NULL;
     unsigned kinds;
-    if (!methods || !lk_kinds_parse(given.kinds, &kinds, error) ||
+    if (!methods || (sharded && !share) || !lk_kinds_parse(given.kinds, &kinds, error) ||
         !may_start(index, given.paths, error))
         return NULL;
     g_autoptr(GPtrArray) offers = lk_learning_offers(&given, error);
     g_autoptr(lk_writer) writer = offers ? lk_index_write(index, error) : NULL;
-    return writer ? update(index, writer->db, methods, offers, kinds, &given, error) : NULL;
+    return writer ? update(index, writer->db, methods, offers, kinds, share, &given, error) : NULL;
 }

@@ -1,7 +1,9 @@
 #include "ingest/walk.h"
 
 #include "base/path.h"
+#include "ingest/mentions.h"
 #include "media/reader.h"
+#include "store/share.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -90,6 +92,18 @@ static const char *current_path(const lk_walker *w)
     return w->name->str + w->folder_length;
 }
 
+/* A sidecar photo.jpg.xmp goes where photo.jpg does; photo.2.xmp goes where photo.2.jpg does. Names
+ * cannot tell the two cases apart, so a sidecar goes to both shards. */
+static bool is_in_share(const lk_walker *w)
+{
+    const char *share = w->folder->share;
+    if (!*share)
+        return true;
+    const char *path = *current_path(w) ? current_path(w) : strrchr(w->name->str, '/');
+    g_autofree char *described = lk_named_like_sidecar(path) ? lk_path_stem(path) : NULL;
+    return lk_share_holds(share, path) || (described && lk_share_holds(share, described));
+}
+
 static void skip(lk_walker *w, const char *reason)
 {
     lk_ledger_note(w->ledger, LK_NOTE_SKIPPED, w->name->str, "", reason);
@@ -140,7 +154,9 @@ static bool visit_children(lk_walker *w, DIR *directory, bool linked)
     bool going = true;
     for (struct dirent *child; going && (errno = 0, child = readdir(directory));) {
         g_string_append(g_string_append_c(w->name, '/'), child->d_name);
-        if (!is_left_out(w->folder, current_path(w)))
+        /* On a cluster's file system, asking for a file's status costs a round trip. */
+        bool ours = child->d_type != DT_REG || is_in_share(w);
+        if (ours && !is_left_out(w->folder, current_path(w)))
             going = visit(w, dirfd(directory), child->d_name, linked);
         g_string_truncate(w->name, length);
     }
@@ -189,6 +205,8 @@ static bool visit(lk_walker *w, int parent, const char *base, bool linked)
 
     if (S_ISDIR(status.st_mode))
         return !first_sight(w, &status) || enter(w, linked || link);
+    if (!is_in_share(w))
+        return true;
     if (S_ISREG(status.st_mode))
         add_file(w, &status, linked || link);
     else if (lk_format_named(base))

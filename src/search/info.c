@@ -10,6 +10,7 @@
 #include "store/index.h"
 #include "store/models.h"
 #include "store/schema.h"
+#include "store/share.h"
 
 static const char *const *copy_list(lk_info *info, char **texts)
 {
@@ -33,6 +34,7 @@ static void add_folders(lk_info *info, lk_db *db)
                                     lk_int(folder->id)),
             .offline = folder->offline,
             .excludes = copy_list(info, folder->excludes),
+            .share = *folder->share ? lk_arena_keep(info, lk_share_name(folder->share, '1')) : NULL,
         };
         info->files += list[i].files;
     }

@@ -229,6 +229,20 @@ const void *lk_blob_at(lk_cursor *cursor, int column, size_t *size)
     return bytes ? bytes : "";
 }
 
+lk_value lk_value_at(lk_cursor *cursor, int column)
+{
+    lk_value value = {.type = sqlite3_column_type(cursor->statement, column)};
+    if (value.type == SQLITE_INTEGER)
+        value.integer = lk_int_at(cursor, column);
+    else if (value.type == SQLITE_FLOAT)
+        value.real = sqlite3_column_double(cursor->statement, column);
+    else if (value.type == SQLITE_TEXT)
+        value.bytes = lk_text_at(cursor, column);
+    else if (value.type == SQLITE_BLOB)
+        value.bytes = lk_blob_at(cursor, column, &value.size);
+    return value;
+}
+
 int64_t lk_cursor_finish(lk_cursor *cursor)
 {
     int64_t value = lk_next(cursor) ? lk_int_at(cursor, 0) : 0;

@@ -105,6 +105,8 @@ int64_t lk_int_at(lk_cursor *cursor, int column);
 double lk_real_at(lk_cursor *cursor, int column); /* here NULL is NaN */
 const char *lk_text_at(lk_cursor *cursor, int column);
 const void *lk_blob_at(lk_cursor *cursor, int column, size_t *size);
+/* A column as a parameter for another statement. */
+lk_value lk_value_at(lk_cursor *cursor, int column);
 
 /* Runs the statement, closes the cursor, and returns the first value it gave, or 0. */
 int64_t lk_cursor_finish(lk_cursor *cursor);

@@ -25,6 +25,11 @@ static statement on_table(int64_t method, const char *sql)
     return result;
 }
 
+char *lk_method_table(int64_t method)
+{
+    return g_strdup(on_table(method, "@").text);
+}
+
 static void free_method(void *data)
 {
     lk_stored_method *method = data;
@@ -157,7 +162,7 @@ size_t lk_method_count(lk_db *db, const lk_stored_method *method)
 
 /* Ids follow the clock. A catalogue restored from a backup therefore never reuses one that a cache
  * made since then has seen. */
-static int64_t next_id(lk_db *db, const lk_stored_method *method)
+int64_t lk_method_next_id(lk_db *db, const lk_stored_method *method)
 {
     int64_t last = lk_run(db, on_table(method->id, "SELECT max(id) FROM @").text);
     int64_t now = g_get_real_time();
@@ -168,7 +173,7 @@ void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item, 
                        lk_descriptor descriptor)
 {
     lk_run(db, on_table(method->id, "INSERT INTO @ VALUES (?, ?, ?, ?)").text,
-           lk_int(next_id(db, method)), lk_int(item), lk_real(seconds),
+           lk_int(lk_method_next_id(db, method)), lk_int(item), lk_real(seconds),
            lk_blob(descriptor.data, descriptor.size));
 }
 
@@ -176,7 +181,7 @@ void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t 
                              const void *vectors)
 {
     lk_value values[1 + 3 * LK_BULK], *next = values + 1;
-    int64_t id = next_id(db, method);
+    int64_t id = lk_method_next_id(db, method);
     for (int n = 0; n < LK_BULK; n++) {
         *next++ = lk_int(id + n);
         *next++ = lk_int(first + n);

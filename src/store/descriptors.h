@@ -62,6 +62,10 @@ typedef struct {
     lk_descriptor descriptor; /* not aligned; lasts until the next row */
 } lk_stored_descriptor;
 
+/* For copying descriptors in bulk: the name of a method's table, and the first id to give. */
+char *lk_method_table(int64_t method);
+int64_t lk_method_next_id(lk_db *db, const lk_stored_method *method);
+
 void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item, float seconds,
                        lk_descriptor descriptor);
 

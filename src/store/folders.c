@@ -5,6 +5,7 @@ lk_folder *lk_folder_new(const char *path)
     lk_folder *folder = g_new0(lk_folder, 1);
     folder->path = g_strdup(path);
     folder->excludes = g_new0(char *, 1);
+    folder->share = g_strdup("");
     return folder;
 }
 
@@ -13,6 +14,7 @@ static void free_folder(void *data)
     lk_folder *folder = data;
     g_free(folder->path);
     g_strfreev(folder->excludes);
+    g_free(folder->share);
     g_free(folder);
 }
 
@@ -29,7 +31,8 @@ GPtrArray *lk_folders_load(lk_db *db)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(free_folder);
     g_autoptr(lk_cursor) row = lk_select(
-        db, "SELECT id, path, device, excludes, offline, finished FROM folder ORDER BY path");
+        db,
+        "SELECT id, path, device, excludes, offline, finished, share FROM folder ORDER BY path");
     while (lk_next(row)) {
         size_t size;
         const char *excludes = lk_blob_at(row, 3, &size);
@@ -40,6 +43,7 @@ GPtrArray *lk_folders_load(lk_db *db)
             .excludes = unpack(excludes, size),
             .offline = lk_int_at(row, 4),
             .finished = lk_int_at(row, 5),
+            .share = g_strdup(lk_text_at(row, 6)),
         };
         g_ptr_array_add(folders, g_memdup2(&folder, sizeof folder));
     }
@@ -76,13 +80,14 @@ void lk_folder_save(lk_db *db, lk_folder *folder)
     g_autoptr(GString) excludes = g_string_new(NULL);
     for (char **glob = folder->excludes; *glob; glob++)
         g_string_append_len(excludes, *glob, (gssize)strlen(*glob) + 1);
-    folder->id = lk_run(
-        db,
-        "INSERT INTO folder VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT(id) DO UPDATE"
-        " SET path = ?2, device = ?3, excludes = ?4, offline = ?5, finished = ?6"
-        " RETURNING id",
-        lk_id(folder->id), lk_text(folder->path), lk_int(folder->device),
-        lk_blob(excludes->str, excludes->len), lk_int(folder->offline), lk_int(folder->finished));
+    folder->id =
+        lk_run(db,
+               "INSERT INTO folder VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT(id) DO UPDATE"
+               " SET path = ?2, device = ?3, excludes = ?4, offline = ?5, finished = ?6, share = ?7"
+               " RETURNING id",
+               lk_id(folder->id), lk_text(folder->path), lk_int(folder->device),
+               lk_blob(excludes->str, excludes->len), lk_int(folder->offline),
+               lk_int(folder->finished), lk_text(folder->share));
 }
 
 void lk_folder_drop_if_vacant(lk_db *db, const lk_folder *folder)

@@ -8,6 +8,7 @@ typedef struct {
     char *path;
     int64_t device; /* when it was last there */
     char **excludes;
+    char *share; /* see share.h */
     bool offline;
     bool finished; /* some update has gone through all of it */
 } lk_folder;

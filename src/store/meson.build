@@ -21,6 +21,7 @@ sources += files(
   'roster.c',
   'rows.c',
   'schema.c',
+  'share.c',
   'sheet.c',
   'succession.c',
   'tags.c',

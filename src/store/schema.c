@@ -6,6 +6,7 @@
 
 /* Each method adds a table of its own: see descriptors.c. */
 static const char tables[] =
+    /* A value is a set of bits for what updates leave out. */
     "CREATE TABLE setting(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
 
     "CREATE TABLE folder("
@@ -14,7 +15,8 @@ static const char tables[] =
     " device INTEGER NOT NULL,"
     " excludes BLOB NOT NULL," /* globs, each ended by a zero byte */
     " offline INTEGER NOT NULL,"
-    " finished INTEGER NOT NULL);"
+    " finished INTEGER NOT NULL,"
+    " share TEXT NOT NULL);" /* see share.h */
 
     "CREATE TABLE item("
     " id INTEGER PRIMARY KEY AUTOINCREMENT,"

@@ -1,0 +1,7 @@
+sources += files(
+  'contents.c',
+  'ferry.c',
+  'files.c',
+  'frame.c',
+  'merge.c',
+)
