@@ -24,6 +24,8 @@ void wait_for_room(lk_size size, uint64_t bytes)
 
 static bool decode(job *j, lk_error *error)
 {
+    if (lk_format_info(j->format)->kind == LK_KIND_MESH)
+        return decode_mesh(j, error);
     if (j->format != LK_FORMAT_RAW && j->format != LK_FORMAT_TIFF)
         return decode_with_loader(j, error);
     return decode_raw(j, error) ||
@@ -42,7 +44,8 @@ static bool send_picture(job *j)
     return lk_wire_send(LIBRARY, &reply, sizeof reply) &&
            lk_wire_send(LIBRARY, raster->pixels,
                         lk_area(reply.layout.size) * lk_channels(&reply.layout)) &&
-           lk_wire_send(LIBRARY, profile, size);
+           lk_wire_send(LIBRARY, profile, size) &&
+           (!j->surface || lk_wire_send(LIBRARY, j->surface, sizeof *j->surface));
 }
 
 static bool answer(lk_request request, int file)
@@ -53,13 +56,15 @@ static bool answer(lk_request request, int file)
         lk_set_error(&failure.error, LK_ERROR_IO, "the decoder cannot map it into memory");
         return lk_wire_send(LIBRARY, &failure, sizeof failure);
     }
-    job j = {.bytes = (const uint8_t *)g_mapped_file_get_contents(map),
+    job j = {.file = file,
+             .bytes = (const uint8_t *)g_mapped_file_get_contents(map),
              .size = g_mapped_file_get_length(map),
              .format = request.format,
              .side = request.side};
     bool sent = decode(&j, &failure.error) ? send_picture(&j)
                                            : lk_wire_send(LIBRARY, &failure, sizeof failure);
     lk_raster_clear(&j.raster);
+    g_free(j.surface);
     return sent;
 }
 

@@ -1,6 +1,19 @@
 # Debian's libvips links GPL libraries, and is slow to start, so only this program uses it.
-decoder_sources = files('loaders.c', 'main.c', 'pixels.c', 'raw.c')
+decoder_sources = files(
+  'loaders.c',
+  'main.c',
+  'mesh.c',
+  'neighbours.c',
+  'pixels.c',
+  'portrait.c',
+  'raw.c',
+)
+assimp = dependency('assimp', version: '>=5')
 decoder_libraries = [
+  declare_dependency(
+    dependencies: assimp.partial_dependency(compile_args: true),
+    compile_args: '-DASSIMP_FILE="libassimp.so.@0@"'.format(assimp.version().split('.')[0]),
+  ),
   dependency('libraw', include_type: 'system'),
   dependency('vips', version: '>=8.14', include_type: 'system'),
 ]

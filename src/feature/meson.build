@@ -13,6 +13,7 @@ sources += files(
   'shape.c',
   'silhouette.c',
   'learned.c',
+  'mesh.c',
   'look.c',
   'look_constants.c',
   'look_parts.c',

@@ -17,6 +17,7 @@
     X(keypoints) \
     X(paint) \
     X(outline) \
+    X(mesh) \
     X(dinov2) \
     X(clip) \
     /* end of the list */

@@ -7,6 +7,10 @@
     {                                                      \
         name, LK_KIND_IMAGE, mime, extensions, NULL, false \
     }
+#define MESH(name, mime, by_name)                             \
+    {                                                         \
+        name, LK_KIND_MESH, mime, "." name ".", NULL, by_name \
+    }
 #define VIDEO(name, mime, extensions, demuxer)                \
     {                                                         \
         name, LK_KIND_VIDEO, mime, extensions, demuxer, false \
@@ -27,6 +31,12 @@ static const lk_format_facts formats[LK_FORMAT_COUNT] = {
     [LK_FORMAT_RAW] = IMAGE("raw", "image/x-dcraw",
                             ".3fr.arw.cr2.cr3.crw.dcr.dng.erf.iiq.kdc.mef.mos.mrw.nef.nrw.orf"
                             ".pef.raf.rw2.rwl.sr2.srf.srw."),
+    [LK_FORMAT_OBJ] = MESH("obj", "model/obj", true),
+    [LK_FORMAT_STL] = MESH("stl", "model/stl", true),
+    [LK_FORMAT_PLY] = MESH("ply", "application/octet-stream", false),
+    [LK_FORMAT_OFF] = MESH("off", "application/octet-stream", true),
+    [LK_FORMAT_GLTF] = MESH("gltf", "model/gltf+json", true),
+    [LK_FORMAT_GLB] = MESH("glb", "model/gltf-binary", false),
     [LK_FORMAT_MP4] = VIDEO("mp4", "video/mp4", ".mp4.m4v.3gp.3g2.", "mov"),
     [LK_FORMAT_MOV] = VIDEO("mov", "video/quicktime", ".mov.", "mov"),
     [LK_FORMAT_MKV] = VIDEO("mkv", "video/x-matroska", ".mkv.", "matroska"),
@@ -63,6 +73,13 @@ static const signature images[] = {
     SIGNATURE(RAW, 0, "\0MRM"),    /* Minolta */
     SIGNATURE(RAW, 6, "HEAPCCDR"), /* Canon CRW */
     SIGNATURE(RAW, 4, "ftypcrx "), /* Canon CR3 */
+};
+
+static const signature meshes[] = {
+    SIGNATURE(PLY, 0, "ply\n"),
+    SIGNATURE(PLY, 0, "ply\r"),
+    SIGNATURE(GLB, 0, "glTF\1\0"),
+    SIGNATURE(GLB, 0, "glTF\2\0"),
 };
 
 /* Tried after the images, some of which come in the same containers. */
@@ -149,6 +166,8 @@ lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path)
     lk_format format = image_in(head);
     if (!format)
         format = container_in(head);
+    if (!format)
+        format = match(head, meshes, G_N_ELEMENTS(meshes));
     return !format && formats[lk_format_named(path)].by_name ? lk_format_named(path) : format;
 }
 

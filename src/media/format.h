@@ -10,6 +10,7 @@ typedef enum {
     LK_KIND_IMAGE = 1,
     LK_KIND_VIDEO,
     LK_KIND_SOUND,
+    LK_KIND_MESH,
     LK_KIND_ROW = 30, /* imported: a name and vectors, with no file */
 } lk_kind;
 
@@ -26,6 +27,12 @@ typedef enum {
     LK_FORMAT_AVIF,
     LK_FORMAT_JXL,
     LK_FORMAT_RAW,
+    LK_FORMAT_OBJ,
+    LK_FORMAT_STL,
+    LK_FORMAT_PLY,
+    LK_FORMAT_OFF,
+    LK_FORMAT_GLTF,
+    LK_FORMAT_GLB,
     LK_FORMAT_MP4,
     LK_FORMAT_MOV,
     LK_FORMAT_MKV,

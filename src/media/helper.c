@@ -126,6 +126,13 @@ static bool is_sound(const lk_reply *reply, int side)
            (layout->colours == LK_GREY || layout->colours == LK_RGB || layout->colours == LK_CMYK);
 }
 
+static bool fail_as_told(const lk_error *told, lk_error *error)
+{
+    bool may_pass = told->status == LK_ERROR_IO || told->status == LK_ERROR_ABSENT;
+    return lk_fail(error, may_pass ? told->status : LK_ERROR_INPUT, "%.*s",
+                   (int)sizeof told->message, told->message);
+}
+
 static bool receive_raster(int socket, const lk_reply *reply, lk_raster *raster)
 {
     size_t size = lk_area(reply->layout.size) * lk_channels(&reply->layout);
@@ -168,12 +175,19 @@ bool lk_helper_decode(lk_helper *helper, int file, int side, lk_format *format, 
         !converse(helper, (lk_request){*format, side}, file, &reply, error))
         return false;
     if (reply.kind == LK_REPLY_FAILURE)
-        return lk_fail(error, reply.error.status == LK_ERROR_IO ? LK_ERROR_IO : LK_ERROR_INPUT,
-                       "%.*s", (int)sizeof reply.error.message, reply.error.message);
+        return fail_as_told(&reply.error, error);
     if (!is_sound(&reply, side)) {
         end_process(helper);
         return lk_fail(error, LK_ERROR_INPUT, "the decoder gave a senseless answer");
     }
     *format = reply.format;
     return receive_raster(helper->socket, &reply, raster) || fail_as_lost(helper, error);
+}
+
+bool lk_helper_decode_mesh(lk_helper *helper, int file, lk_request request, lk_raster *raster,
+                           lk_surface *surface, lk_error *error)
+{
+    return lk_helper_decode(helper, file, request.side, &request.format, raster, error) &&
+           (lk_wire_receive(helper->socket, surface, sizeof *surface) ||
+            fail_as_lost(helper, error));
 }

@@ -1,6 +1,7 @@
 /* Decoding in another process, the decoder program, so that no file can stop a run. */
 #pragma once
 
+#include "media/surface.h"
 #include "media/wire.h"
 
 /* Zero is a helper that is not running. It starts on first need, and again after a crash. */
@@ -15,6 +16,10 @@ void lk_helper_stop(lk_helper *helper);
  * The caller clears the raster, even after a failure. */
 bool lk_helper_decode(lk_helper *helper, int file, int side, lk_format *format, lk_raster *raster,
                       lk_error *error);
+
+/* The same for a 3D model, whose raster is a picture of it. */
+bool lk_helper_decode_mesh(lk_helper *helper, int file, lk_request request, lk_raster *raster,
+                           lk_surface *surface, lk_error *error);
 
 /* $LIKENESS_DECODER, or else the one beside this program, or else the installed one. */
 char *lk_helper_program(void);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "media/ffmpeg.h"
+#include "media/mesh.h"
 #include "media/reader.h"
 #include "media/video.h"
 
@@ -19,6 +20,12 @@ static const lk_kind_info kinds[] = {
      .decode = lk_decode_video,
      .package = "ffmpeg",
      .is_installed = lk_ffmpeg_is_installed},
+    {.choice = {"mesh", "3D models"},
+     .noun = "a 3D model",
+     .kind = LK_KIND_MESH,
+     .medium = LK_KIND_MESH,
+     .decode = lk_decode_mesh,
+     .package = "assimp-utils"},
     {.choice = {"row", "imported vectors that have no file"},
      .noun = "a row",
      .kind = LK_KIND_ROW,

@@ -20,6 +20,8 @@ sources += files(
   'png_file.c',
   'preview.c',
   'raster.c',
+  'mesh.c',
+  'surface.c',
   'reader.c',
   'shots.c',
   'srgb.c',

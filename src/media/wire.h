@@ -2,7 +2,7 @@
  *
  *     library   a request, with the open file
  *     decoder   ROOM, before it takes much memory; the library answers with one byte, or kills it
- *     decoder   FAILURE, or PICTURE followed by the pixels and the profile */
+ *     decoder   FAILURE, or PICTURE followed by the pixels, the profile and a mesh's surface */
 #pragma once
 
 #include "likeness.h"

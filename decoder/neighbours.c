@@ -1,0 +1,108 @@
+#include "neighbours.h"
+
+#include "base/path.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static FILE *stream_of(struct aiFile *file)
+{
+    return (FILE *)file->UserData;
+}
+
+static size_t read_items(struct aiFile *file, char *out, size_t size, size_t count)
+{
+    return fread(out, size, count, stream_of(file));
+}
+
+static size_t tell(struct aiFile *file)
+{
+    return (size_t)ftello(stream_of(file));
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
+{
+    int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
+    return fseeko(stream_of(file), (off_t)offset, whence) ? aiReturn_FAILURE : aiReturn_SUCCESS;
+}
+
+static size_t size_of(struct aiFile *file)
+{
+    size_t place = tell(file);
+    seek(file, 0, aiOrigin_END);
+    size_t size = tell(file);
+    seek(file, place, aiOrigin_SET);
+    return size;
+}
+
+/* assimp would take a byte order mark for part of the first line. */
+static FILE *open_model(const job *j)
+{
+    size_t mark = j->size > 3 && memcmp(j->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return fmemopen((void *)(j->bytes + mark), j->size - mark, "rb");
+}
+
+/* Links are followed first, so none leads outside. */
+static FILE *open_beside(int file, const char *name)
+{
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file);
+    g_autofree char *model = realpath(handle, NULL);
+    if (!model)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(model);
+    g_autofree char *wanted = g_canonicalize_filename(name, folder);
+    g_autofree char *real = realpath(wanted, NULL);
+    bool allowed = real && lk_path_below(real, folder) && g_file_test(real, G_FILE_TEST_IS_REGULAR);
+    return allowed ? fopen(real, "rbe") : NULL;
+}
+
+/* glTF names files by URI, though many programs write a plain name. */
+static FILE *open_neighbour(neighbours *near, const char *uri)
+{
+    g_autofree char *name = g_uri_unescape_string(uri, NULL);
+    FILE *stream = name ? open_beside(near->job->file, name) : NULL;
+    if (!stream)
+        stream = open_beside(near->job->file, uri);
+    g_free(near->refused);
+    near->refused = stream ? NULL : g_strdup(uri);
+    return stream;
+}
+
+/* Only glTF keeps its shape in other files. What OBJ keeps there is colour, which is not used. */
+static struct aiFile *open_file(struct aiFileIO *files, const char *name,
+                                G_GNUC_UNUSED const char *mode)
+{
+    neighbours *near = (neighbours *)files;
+    const job *j = near->job;
+    FILE *stream = NULL;
+    if (g_str_equal(name, near->name))
+        stream = open_model(j);
+    else if (j->format == LK_FORMAT_GLTF || j->format == LK_FORMAT_GLB)
+        stream = open_neighbour(near, name);
+    struct aiFile file = {.ReadProc = read_items,
+                          .TellProc = tell,
+                          .FileSizeProc = size_of,
+                          .SeekProc = seek,
+                          .UserData = (char *)stream};
+    return stream ? g_memdup2(&file, sizeof file) : NULL;
+}
+
+static void close_file(G_GNUC_UNUSED struct aiFileIO *files, struct aiFile *file)
+{
+    (void)fclose(stream_of(file));
+    g_free(file);
+}
+
+void neighbours_init(neighbours *near, const job *j)
+{
+    *near = (neighbours){.files = {.OpenProc = open_file, .CloseProc = close_file},
+                         .job = j,
+                         .name = g_strconcat("the model.", lk_format_info(j->format)->name, NULL)};
+}
+
+void neighbours_clear(neighbours *near)
+{
+    g_free(near->name);
+    g_free(near->refused);
+}
