@@ -52,12 +52,13 @@ static bool load(const job *j, GArray *triangles, lk_error *error)
     const struct aiScene *scene = api.aiImportFileEx(near.name, STEPS, &near.files);
     if (!scene && near.refused)
         return lk_fail(error, LK_ERROR_IO, "it needs %s, which is not in its folder", near.refused);
-    if (!scene) {
+    /* That is how assimp speaks of a point cloud. */
+    if (!scene && !strstr(api.aiGetErrorString(), "No output meshes")) {
         g_autofree char *reason = g_strdup(api.aiGetErrorString());
         return lk_fail(error, LK_ERROR_INPUT, "cannot read the 3D model: %.200s",
                        g_strchomp(g_strdelimit(reason, "\r\n", ' ')));
     }
-    for (unsigned n = 0; n < scene->mNumMeshes; n++)
+    for (unsigned n = 0; scene && n < scene->mNumMeshes; n++)
         add_triangles(triangles, scene->mMeshes[n]);
     api.aiReleaseImport(scene);
     return triangles->len || lk_fail(error, LK_ERROR_INPUT, "the 3D model has no surface");

@@ -78,7 +78,6 @@ static const signature images[] = {
 static const signature meshes[] = {
     SIGNATURE(PLY, 0, "ply\n"),
     SIGNATURE(PLY, 0, "ply\r"),
-    SIGNATURE(GLB, 0, "glTF\1\0"),
     SIGNATURE(GLB, 0, "glTF\2\0"),
 };
 
