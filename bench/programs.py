@@ -1,7 +1,9 @@
 """The programs under test."""
 
+import functools
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from bench.settings import BUILD, ROOT, WORK
@@ -34,3 +36,17 @@ def driver(name: str, folder: str = "bench") -> Path:
     build: Command = [ROOT / "scripts/build", "release", target]
     subprocess.run(build, stdout=subprocess.DEVNULL, check=True)
     return BUILD / target
+
+
+@functools.cache
+def python_with(tool: str, *more: str) -> Path | None:
+    """An environment of the tool's own, with it and `more` from PyPI."""
+    home = WORK / "environments" / tool
+    python = home / "bin/python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-qq", tool, *more], check=False)
+    if subprocess.run([python, "-c", f"import {tool}"], check=False).returncode == 0:
+        return python
+    print(f"\n{tool} does not run here, and is left out.")
+    return None

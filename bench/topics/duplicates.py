@@ -5,14 +5,12 @@ imagededup brings PyTorch and its gigabytes. fastdup is absent: its release 2.54
 deprecated and stops.
 """
 
-import functools
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from bench import copies, report
-from bench.programs import Index
+from bench.programs import Index, python_with
 from bench.settings import WORK, scaled
 from bench.timing import Command, Contender, Result, race
 
@@ -27,19 +25,6 @@ def output_of(name: str) -> Path:
 def dupes(index: Index, *paths: Path) -> Command:
     command = index.command("dupes", "-0", *paths)
     return ["sh", "-c", 'exec "$@" > "$0"', output_of(OURS), *command]
-
-
-@functools.cache
-def python_with(tool: str) -> Path | None:
-    home = WORK / "finders" / tool
-    python = home / "bin/python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", home], check=True)
-    subprocess.run([python, "-m", "pip", "install", "-qq", tool], check=False)
-    if subprocess.run([python, "-c", f"import {tool}"], check=False).returncode == 0:
-        return python
-    print(f"\n{tool} does not run here, and is left out.")
-    return None
 
 
 def rivals(folder: Path) -> list[Contender]:
