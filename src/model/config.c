@@ -168,6 +168,8 @@ static void read_framing(settings s, lk_framing *f)
     }
     if (f->crop > (f->shorter ? f->shorter : MIN(f->width, f->height)))
         refuse(s, "size");
+    if (!flag_of(s, "do_rescale", true))
+        refuse(s, "do_rescale");
     f->cubic = count_of(s, "resample", 3, 3) != 2; /* Pillow's number for bilinear */
     read_colours(s, "image_mean", f->mean);
     read_colours(s, "image_std", f->deviation);
@@ -175,17 +177,25 @@ static void read_framing(settings s, lk_framing *f)
         f->mean[c] = 0, f->deviation[c] = 1;
 }
 
+const char *lk_framing_file(const char *folder)
+{
+    if (lk_folder_has(folder, LK_FRAMING_FILE))
+        return LK_FRAMING_FILE;
+    return lk_folder_has(folder, LK_PROCESSOR_FILE) ? LK_PROCESSOR_FILE : NULL;
+}
+
 bool lk_config_read(const char *folder, lk_config *config, lk_error *error)
 {
     g_autoptr(json_t) model = lk_read_json(folder, LK_CONFIG_FILE, error);
     g_autoptr(json_t) framing = NULL;
-    if (!model || (lk_folder_has(folder, LK_FRAMING_FILE) &&
-                   !(framing = lk_read_json(folder, LK_FRAMING_FILE, error))))
+    const char *file = lk_framing_file(folder);
+    if (!model || (file && !(framing = lk_read_json(folder, file, error))))
         return false;
     lk_error flaw = {0};
     *config = (lk_config){0};
     read_model((settings){model, LK_CONFIG_FILE, &flaw}, config);
-    read_framing((settings){framing, LK_FRAMING_FILE, &flaw}, &config->framing);
+    json_t *nested = json_object_get(framing, "image_processor");
+    read_framing((settings){nested ? nested : framing, file, &flaw}, &config->framing);
     if (flaw.status)
         return lk_fail_as(error, &flaw);
     size_t patches = config->framing.crop / config->patch;

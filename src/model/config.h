@@ -7,6 +7,7 @@
 
 #define LK_CONFIG_FILE "config.json"
 #define LK_FRAMING_FILE "preprocessor_config.json"
+#define LK_PROCESSOR_FILE "processor_config.json" /* newer, with the same under a key */
 
 typedef enum {
     LK_DINOV2,
@@ -37,5 +38,8 @@ typedef struct {
     bool registers;        /* DINOv2's variant with spare tokens */
     lk_framing framing;
 } lk_config;
+
+/* The name of whichever of the two files the folder has, or NULL. */
+const char *lk_framing_file(const char *folder);
 
 bool lk_config_read(const char *folder, lk_config *config, lk_error *error);

@@ -7,7 +7,7 @@
 #include "model/hub_cache.h"
 #include "model/parts.h"
 #include "model/safetensors.h"
-#include "model/tokenizer.h"
+#include "model/vocabulary.h"
 
 static const struct {
     const char *name, *repository;
@@ -149,7 +149,13 @@ static bool get_tokenizer(visit *v, const char *folder, lk_error *error)
     if (v->offline && lk_folder_has(folder, LK_TOKENIZER_FILE))
         return true;
     return get(v, folder, LK_VOCABULARY_FILE, error) && get(v, folder, LK_MERGES_FILE, error) &&
-           (lk_tokenizer_is_paired(folder) || get(v, folder, LK_TOKENIZER_FILE, error));
+           (lk_vocabulary_is_paired(folder) || get(v, folder, LK_TOKENIZER_FILE, error));
+}
+
+static bool get_framing(visit *v, const char *folder, lk_error *error)
+{
+    return get(v, folder, LK_FRAMING_FILE, error) &&
+           (lk_framing_file(folder) || get(v, folder, LK_PROCESSOR_FILE, error));
 }
 
 static bool get_weights(visit *v, const char *folder, lk_error *error)
@@ -169,7 +175,7 @@ static bool get_all(visit *v, const char *folder, lk_error *error)
 {
     lk_config config;
     return get(v, folder, LK_CONFIG_FILE, error) && lk_config_read(folder, &config, error) &&
-           (v->offline || get(v, folder, LK_FRAMING_FILE, error)) &&
+           (v->offline || get_framing(v, folder, error)) &&
            lk_config_read(folder, &config, error) &&
            (config.family != LK_CLIP || get_tokenizer(v, folder, error)) &&
            get_weights(v, folder, error);

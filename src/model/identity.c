@@ -16,8 +16,8 @@ static GStrv list_files(const char *folder, lk_error *error)
         return NULL;
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_strv_builder_add(all, LK_CONFIG_FILE);
-    if (lk_folder_has(folder, LK_FRAMING_FILE))
-        g_strv_builder_add(all, LK_FRAMING_FILE);
+    if (lk_framing_file(folder))
+        g_strv_builder_add(all, lk_framing_file(folder));
     g_strv_builder_addv(all, (const char **)weights);
     return g_strv_builder_end(all);
 }

@@ -15,6 +15,7 @@ sources += files(
   'safetensors.c',
   'tokenizer.c',
   'vision.c',
+  'vocabulary.c',
 )
 
 # oneDNN and libcurl are loaded when a model is first run or fetched, so only their headers are

@@ -4,7 +4,7 @@
  * until none is in the list. */
 #include "model/tokenizer.h"
 
-#include "model/parts.h"
+#include "model/vocabulary.h"
 
 #define START "<|startoftext|>"
 #define END "<|endoftext|>"
@@ -14,74 +14,37 @@ enum {
 };
 
 struct lk_tokenizer {
-    json_t *vocabulary;
-    char *merges;      /* lines of "left right" */
-    GHashTable *ranks; /* a set of those lines; the one at the lower address comes first */
+    lk_vocabulary vocabulary;
     uint32_t start, end;
 };
 
-bool lk_tokenizer_is_paired(const char *folder)
+static bool look_up(const lk_tokenizer *t, const char *symbol, uint32_t *token)
 {
-    return lk_folder_has(folder, LK_VOCABULARY_FILE) && lk_folder_has(folder, LK_MERGES_FILE);
-}
-
-static bool read_pair_of_files(lk_tokenizer *t, const char *folder, lk_error *error)
-{
-    return (t->vocabulary = lk_read_json(folder, LK_VOCABULARY_FILE, error)) &&
-           (t->merges = lk_read_part(folder, LK_MERGES_FILE, error));
-}
-
-static bool read_single_file(lk_tokenizer *t, const char *folder, lk_error *error)
-{
-    g_autoptr(json_t) file = lk_read_json(folder, LK_TOKENIZER_FILE, error);
-    json_t *model = json_object_get(file, "model"), *merges = json_object_get(model, "merges");
-    t->vocabulary = json_incref(json_object_get(model, "vocab"));
-    GString *lines = g_string_new("");
-    for (size_t n = 0; n < json_array_size(merges); n++) {
-        json_t *merge = json_array_get(merges, n);
-        const char *left, *right;
-        if (json_is_string(merge))
-            g_string_append(lines, json_string_value(merge));
-        else if (json_unpack(merge, "[ss]", &left, &right) == 0)
-            g_string_append_printf(lines, "%s %s", left, right);
-        g_string_append_c(lines, '\n');
-    }
-    t->merges = g_string_free(lines, FALSE);
-    return file != NULL;
+    void *known = g_hash_table_lookup(t->vocabulary.numbers, symbol);
+    *token = GPOINTER_TO_UINT(known) - 1;
+    return known != NULL;
 }
 
 static bool check_vocabulary(lk_tokenizer *t, size_t bound, lk_error *error)
 {
-    json_t *all = t->vocabulary;
-    for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at))
-        if ((uint64_t)json_integer_value(json_object_iter_value(at)) >= bound)
-            return lk_fail(error, LK_ERROR_INPUT, "its tokenizer has tokens that its weights lack");
-    json_t *start = json_object_get(all, START), *end = json_object_get(all, END);
-    t->start = (uint32_t)json_integer_value(start);
-    t->end = (uint32_t)json_integer_value(end);
-    return (start && end) || lk_fail(error, LK_ERROR_INPUT, "its tokenizer is not CLIP's");
+    if (t->vocabulary.bound > bound)
+        return lk_fail(error, LK_ERROR_INPUT, "its tokenizer has tokens that its weights lack");
+    return (look_up(t, START, &t->start) && look_up(t, END, &t->end)) ||
+           lk_fail(error, LK_ERROR_INPUT, "its tokenizer is not CLIP's");
 }
 
 lk_tokenizer *lk_tokenizer_open(const char *folder, size_t bound, lk_error *error)
 {
-    g_autoptr(lk_tokenizer) t = g_new0(lk_tokenizer, 1);
-    t->ranks = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!(lk_tokenizer_is_paired(folder) ? read_pair_of_files : read_single_file)(t, folder,
-                                                                                  error) ||
-        !check_vocabulary(t, bound, error))
-        return NULL;
-    for (char *rest = t->merges, *line; (line = strsep(&rest, "\r\n"));)
-        g_hash_table_add(t->ranks, line);
-    return g_steal_pointer(&t);
+    g_autoptr(lk_tokenizer) t = g_new(lk_tokenizer, 1);
+    bool ok =
+        lk_vocabulary_read(folder, &t->vocabulary, error) && check_vocabulary(t, bound, error);
+    return ok ? g_steal_pointer(&t) : NULL;
 }
 
 void lk_tokenizer_free(lk_tokenizer *t)
 {
-    if (!t)
-        return;
-    json_decref(t->vocabulary);
-    g_hash_table_unref(t->ranks);
-    g_free(t->merges);
+    if (t)
+        lk_vocabulary_clear(&t->vocabulary);
     g_free(t);
 }
 
@@ -107,8 +70,8 @@ static void rank_merge(const lk_tokenizer *t, const GString *spelling, GArray *s
     if (n + 1 == symbols->len)
         return;
     g_autoptr(GString) pair = g_string_new_len(spelling->str + s->start, s[1].end - s->start);
-    const char *line =
-        g_hash_table_lookup(t->ranks, g_string_insert_c(pair, s->end - s->start, ' ')->str);
+    const char *line = g_hash_table_lookup(t->vocabulary.merges,
+                                           g_string_insert_c(pair, s->end - s->start, ' ')->str);
     s->rank = line ? (uintptr_t)line : UINTPTR_MAX;
 }
 
@@ -143,9 +106,9 @@ static void add_word(const lk_tokenizer *t, const char *word, size_t length, GAr
         continue;
     for (guint n = 0; n < symbols->len; n++) {
         symbol s = g_array_index(symbols, symbol, n);
-        json_t *known = json_object_getn(t->vocabulary, spelling->str + s.start, s.end - s.start);
-        uint32_t token = (uint32_t)json_integer_value(known);
-        if (known)
+        g_autofree char *spelled = g_strndup(spelling->str + s.start, s.end - s.start);
+        uint32_t token;
+        if (look_up(t, spelled, &token))
             g_array_append_val(tokens, token);
     }
 }

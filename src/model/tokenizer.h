@@ -1,16 +1,9 @@
-/* CLIP's tokenizer, from vocab.json and merges.txt, or else from tokenizer.json. */
+/* CLIP's tokenizer. */
 #pragma once
 
 #include "base/error.h"
 
-#define LK_VOCABULARY_FILE "vocab.json"
-#define LK_MERGES_FILE "merges.txt"
-#define LK_TOKENIZER_FILE "tokenizer.json"
-
 typedef struct lk_tokenizer lk_tokenizer;
-
-/* Whether the folder has the two files, which are quicker to read than the one. */
-bool lk_tokenizer_is_paired(const char *folder);
 
 /* Every token's number must be below `bound`. */
 lk_tokenizer *lk_tokenizer_open(const char *folder, size_t bound, lk_error *error);

@@ -80,19 +80,22 @@ def test_older_processors_agree(likeness, shelf, isa):
     assert min(cosines(exported(likeness, "dinov2").values(), reference("dinov2")["images"])) > 0.99
 
 
-def join_tokenizer_files(folder):
+def save_as_newer_versions_do(folder):
+    framing = folder / "preprocessor_config.json"
+    (folder / "processor_config.json").write_text(f'{{"image_processor": {framing.read_text()}}}')
+    framing.unlink()
     merges = [line.split() for line in (folder / "merges.txt").read_text().splitlines()[1:]]
-    whole = {"model": {"vocab": vocabulary(), "merges": merges}}
-    (folder / "tokenizer.json").write_text(json.dumps(whole))
+    whole = {"added_tokens": [{"id": 1}], "model": {"vocab": vocabulary(), "merges": merges}}
+    (folder / "tokenizer.json").write_text(json.dumps(whole, indent=1))
     (folder / "vocab.json").unlink()
 
 
-@pytest.mark.parametrize(("name", "joined"), [("clip", False), ("clip-gelu", True)])
-def test_words_are_embedded_as_in_transformers(likeness, album, tmp_path, name, joined):
+@pytest.mark.parametrize(("name", "newer"), [("clip", False), ("clip-gelu", True)])
+def test_words_are_embedded_as_in_transformers(likeness, album, tmp_path, name, newer):
     """A sentence's embedding follows from its distances to enough images."""
     folder = write_model(tmp_path / "clip", name)
-    if joined:
-        join_tokenizer_files(folder)
+    if newer:
+        save_as_newer_versions_do(folder)
     learn(likeness, album, folder, "--exclude", "*.png", method="clip")
     images, found = exported(likeness, "clip"), []
     for sentence in SENTENCES:
@@ -100,6 +103,12 @@ def test_words_are_embedded_as_in_transformers(likeness, album, tmp_path, name, 
         rows, nearness = [images[name] for name in names(hits)], [1 - h["distance"] for h in hits]
         found.append(np.linalg.lstsq(rows, nearness, rcond=None)[0])
     assert min(cosines(found, reference(name)["texts"])) > 0.9999
+
+
+def test_the_newer_file_of_settings_is_read(likeness, shelf, tmp_path):
+    save_as_newer_versions_do(write_model(tmp_path / "clip", "clip"))
+    learn(likeness, shelf / "pictures", tmp_path / "clip", "--precision", "f32", method="clip")
+    assert min(cosines(exported(likeness, "clip").values(), reference("clip")["images"])) > 0.9999
 
 
 def test_a_precision_that_loses_too_much_is_passed_over(likeness, shelf, tmp_path):
@@ -283,3 +292,17 @@ def test_a_flawed_model_is_refused_and_changes_nothing(both, model, reason):
     (line,) = both.run("index", "--model", model, status=1).stderr.splitlines()
     assert reason in line and str(model) in line
     assert both.sql("SELECT * FROM model") == before
+
+
+@pytest.mark.parametrize(
+    ("reason", "edit"),
+    [
+        ("vocab.json is damaged", lambda data: data[:-40]),
+        ("tokens that its weights lack", lambda data: data.replace(b":7,", b":70000,")),
+        ("is not CLIP's", lambda data: data.replace(b"startoftext", b"s")),
+    ],
+)
+def test_a_flawed_tokenizer_is_found_before_indexing(likeness, shelf, tmp_path, reason, edit):
+    edited("vocab.json", edit)(write_model(tmp_path / "clip", "clip"))
+    refusal = learn(likeness, shelf / "pictures", tmp_path / "clip", method="clip", status=1).stderr
+    assert reason in refusal

@@ -6,6 +6,7 @@ fuzzers = {
   'swatches': 5000,
   'tag_table': 5000,
   'safetensors': 10000,
+  'tokenizer': 10000,
   'truth': 8000,
   'vectors': 8000,
 }
