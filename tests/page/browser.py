@@ -1,6 +1,7 @@
 """The page in headless Chromium, driven by the labels that a user reads."""
 
 import time
+from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from selenium import webdriver
@@ -8,6 +9,8 @@ from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 
 PATIENCE = 60
+# The same engine for much less work. Its wrapper in /usr/bin would leave it running afterwards.
+SHELL = Path("/usr/lib/chromium/chromium-headless-shell")
 FLAGS = [
     "--headless",
     "--no-sandbox",  # which cannot start as root, or in most containers
@@ -29,6 +32,7 @@ const reachable = (css) => [...scope.querySelectorAll(css)].filter((e) => e.chec
 
 def start_chromium():
     options = webdriver.ChromeOptions()
+    options.binary_location = str(SHELL) if SHELL.exists() else "/usr/bin/chromium"
     for flag in FLAGS:
         options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})

@@ -102,7 +102,7 @@ export async function compare(group, index) {
   const caption = h(
     "p",
     { class: "caption" },
-    "Click the picture or press Space to flip.",
+    "Click or press Space to flip.",
     isAligned && " In Difference, black is the same.",
   );
   const exhibit = h(

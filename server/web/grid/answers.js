@@ -11,7 +11,6 @@ import { library } from "../lib/library.js";
  * @property {string} how the method and metric
  * @property {number} asked how many results, if a larger number may give more; otherwise 0
  * @property {number} revision of the index
- * @property {number} milliseconds that it took
  * @property {import("./grid.js").Grid["bookmark"]} [bookmark] where the user left it
  */
 
@@ -71,14 +70,14 @@ export async function getAnswer(query, count) {
   const old = kept.get(query);
   if (old?.revision === revision && !count) return keep(query, old);
   const parameters = new URLSearchParams(query);
-  const start = performance.now();
+
   const found = CLUES.some((name) => parameters.get(name))
     ? await rank(parameters, count ?? Math.max(FIRST_RESULTS, old?.entries.length ?? 0))
     : await list(parameters);
   return keep(query, {
     ...found,
     revision,
-    milliseconds: performance.now() - start,
+
     bookmark: old?.bookmark,
   });
 }

@@ -1,7 +1,7 @@
 // The answer to one query: a line about it, and its grid.
 
 import { fill, h } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
+import { counted, month } from "../lib/format.js";
 import { library } from "../lib/library.js";
 import { turns } from "../lib/pace.js";
 import { getAnswer } from "./answers.js";
@@ -21,7 +21,7 @@ export class Column {
   answer;
   busy = false;
   nextTurn = turns();
-  title = h("h1");
+  title = h("h1", { "aria-live": "polite" });
   note = h("small");
   notice = h("div", { class: "notice" });
   grid = new Grid(() => this.followGrid());
@@ -29,7 +29,7 @@ export class Column {
   element = h(
     "section",
     { class: "column" },
-    h("header", { role: "status" }, this.title, this.note),
+    h("header", {}, this.title, this.note),
     h("div", { class: "body" }, this.grid.element, this.timeline.element, this.notice),
   );
 
@@ -37,7 +37,8 @@ export class Column {
     this.timeline.update();
     const { scrollTop, scrollHeight, clientHeight } = this.grid.element;
     if (!this.answer || this.busy || !clientHeight) return;
-    this.answer.bookmark = this.grid.bookmark;
+    const bookmark = (this.answer.bookmark = this.grid.bookmark);
+    if (!this.answer.ranked) fill(this.note, bookmark && month(bookmark.date));
     if (this.answer.asked && scrollTop + 1.5 * clientHeight > scrollHeight)
       this.load(GROWTH * this.answer.asked);
   }

@@ -83,10 +83,8 @@ export class Grid {
     const { scrollTop } = this.element;
     const row = scrollTop ? this.rows[this.rowAt(scrollTop)] : undefined;
     if (!row) return undefined;
-    return {
-      item: this.entries[row.first].item,
-      offset: scrollTop - this.rows[this.rowOf(row.first)].top,
-    };
+    const { item, date } = this.entries[row.first];
+    return { item, date, offset: scrollTop - this.rows[this.rowOf(row.first)].top };
   }
 
   /**

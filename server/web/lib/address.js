@@ -3,7 +3,7 @@
 //   item=N          what the large view shows
 //   view=dupes      the duplicates, with similar=true for other shots too
 
-/** @typedef {Record<string, string | string[] | undefined>} Changes */
+/** @typedef {Record<string, string | string[]>} Changes */
 
 export const CLUES = ["like", "unlike", "text", "color", "sketch"];
 export const FILTERS = ["category", "in", "after", "before", "kind", "camera", "rating"];
@@ -33,10 +33,11 @@ export function isSearch() {
 
 /** @param {Changes} changes an empty value takes its parameter away */
 export function hrefWith(changes) {
-  const next = address();
-  for (const [name, values] of Object.entries(changes)) {
-    next.delete(name);
-    for (const value of [values ?? []].flat()) if (value) next.append(name, value);
+  const [old, next] = [address(), new URLSearchParams()];
+  // A parameter keeps its place, and so does its chip.
+  for (const name of new Set([...old.keys(), ...Object.keys(changes)])) {
+    const values = Object.hasOwn(changes, name) ? [changes[name]].flat() : old.getAll(name);
+    for (const value of values) if (value) next.append(name, value);
   }
   return `/?${next}`.replace(/\?$/, "");
 }
