@@ -102,6 +102,11 @@ class Page:
     def press(self, *keys):
         self.actions().send_keys(*keys).perform()
 
+    def pick(self, path):
+        """Searches by a file, as the picture button would."""
+        self.driver.find_element("css selector", "[type=file]").send_keys(str(path))
+        self.control("Remove: Like")
+
     def focused(self):
         return self.run("return document.activeElement.ariaLabel")
 

@@ -1,6 +1,8 @@
 """The grid, its filters and the large view, by mouse and by keyboard."""
 
+from conftest import make_photos
 from selenium.webdriver import Keys
+from served import Served
 
 from page.browser import becomes, eventually
 
@@ -97,3 +99,29 @@ def test_a_long_listing_is_justified_and_has_few_elements(page, served):
     becomes(lambda: page.read(".tile", BOXES), boxes)
     page.press(Keys.ESCAPE, "g", Keys.END)
     assert page.run("return document.activeElement.parentNode.dataset.item") == "100000"
+
+
+def test_more_results_come_as_the_end_nears(page, likeness, tmp_path):
+    make_photos(tmp_path / "many", 130, size=(32, 32))
+    likeness.index(tmp_path / "many", "--method", "moments")
+    with Served(likeness, "--no-open") as served:
+        ranking = [hit["item"] for hit in served.search(like=1, k=200)]
+        page.open(served, like=1)
+        page.press("g", Keys.END)
+        page.shows("129 results")
+        page.press(Keys.END)
+        assert page.tiles()[-5:] == ranking[-5:]
+
+
+def test_a_finger_swipes_to_the_next_picture(page, served):
+    page.open(served)
+    first, second = page.tiles()[:2]
+    page.find(".tile a").click()
+    page.find(".frame")
+    assert page.query() == {"item": [str(first)]}
+    for phase, x in ("touchStart", 500), ("touchMove", 300), ("touchEnd", None):
+        touch = {"type": phase, "touchPoints": [{"x": x, "y": 300}] if x else []}
+        page.driver.execute_cdp_cmd("Input.dispatchTouchEvent", touch)
+    becomes(page.query, {"item": [str(second)]})
+    page.back()
+    becomes(page.query, {})

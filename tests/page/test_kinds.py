@@ -1,10 +1,11 @@
-"""Items that are not photos."""
+"""Items that are not photos, and hits that only a model finds."""
 
 import subprocess
 
 import pytest
 from scenes import scene
 from served import Served
+from tiny_models import write_model
 
 from page.browser import becomes, eventually
 
@@ -43,3 +44,30 @@ def test_a_video_plays_from_the_second_that_matched(page, likeness, film):
         page.click("Remove: Like")
         page.click("Videos")
         becomes(page.tiles, [hit["item"]])
+
+
+def test_a_model_in_three_dimensions_is_an_example_and_is_rendered(page, likeness, tmp_path):
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 {}\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n"
+    (tmp_path / "media").mkdir()
+    for name, height in ("media/flat", 0.2), ("media/spike", 9), ("example", 8):
+        (tmp_path / f"{name}.obj").write_text(corners.format(height))
+    likeness.index(tmp_path / "media")
+    with Served(likeness, "--no-open") as served:
+        page.open(served)
+        page.pick(tmp_path / "example.obj")
+        page.starts_with(served.items()["spike.obj"])
+        page.click("spike.obj")
+        becomes(lambda: page.read(".stage img", "e.naturalWidth > 0"), [True])
+
+
+def test_hits_by_meaning_alone_are_labelled(page, likeness, photos, tmp_path):
+    (photos / "000.jpg").rename(photos / "dog.jpg")
+    write_model(tmp_path / "clip", "clip")
+    likeness.index(photos, "--method", "moments", "--model", tmp_path / "clip")
+    with Served(likeness, "--no-open") as served:
+        page.open(served, text="dog")
+        assert sorted(page.read(".badge")) == ["by meaning"] * (len(page.tiles()) - 1) + ["dog"]
+        page.click("What a model would add")
+        assert page.read(".models code") == ["likeness index --model dinov2"]
+        page.find(".tile:has([title*=meaning]) a").click()
+        page.shows("Found by meaning")

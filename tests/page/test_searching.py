@@ -42,8 +42,7 @@ def test_words_become_a_chip_and_the_large_view_marks_them(page, served, items):
 def test_a_picture_is_picked_dropped_or_pasted(page, served, items, tmp_path):
     page.open(served)
     make_photo(3).save(tmp_path / "picked.png")
-    page.driver.find_element("css selector", "[type=file]").send_keys(str(tmp_path / "picked.png"))
-    eventually(page.query)
+    page.pick(tmp_path / "picked.png")
     page.starts_with(items["003.jpg"])
     for event, seed in ("drop", 5), ("paste", 7):
         page.click("Remove: Like")

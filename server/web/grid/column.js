@@ -57,10 +57,7 @@ export class Column {
       this.title,
       entries.length > 0 && (asked ? "Best matches" : counted(entries.length, noun)),
     );
-    fill(
-      this.note,
-      entries.length > 0 && ranked && `${how} · ${Math.ceil(answer.milliseconds)} ms`,
-    );
+    fill(this.note, entries.length > 0 && how);
     fill(this.notice, !entries.length && nothingFound());
   }
 
