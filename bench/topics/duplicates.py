@@ -74,7 +74,9 @@ def grow(count: int) -> None:
         Contender(f"again, with {len(latest)} more", dupes(index), judge_all_but_the_latest),
     ]
     results = [race([contender], rounds=1)[0] for contender in contenders]
-    report.comparison(f"Duplicates among {count:,} indexed photos", results, {"peak memory": memory})
+    report.comparison(
+        f"Duplicates among {count:,} indexed photos", results, {"peak memory": memory}
+    )
     print(f"\nRecall and precision: {accuracy(OURS, count)}.")
 
 

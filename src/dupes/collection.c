@@ -106,7 +106,7 @@ static void add_holder(lk_collection *c, lk_cursor *row, role given)
 static void load_files(lk_collection *c, GHashTable *roles)
 {
     /* The pages that a narrow search leaves untouched cost nothing. */
-    c->specimens = g_new(lk_specimen, lk_run(c->db, "SELECT count(*) FROM item"));
+    c->specimens = g_new0(lk_specimen, lk_run(c->db, "SELECT count(*) FROM item"));
     g_autoptr(lk_cursor) row = lk_select(
         c->db, "SELECT name, size, device, inode, state, linked,"
                " item.id, hash, format, width, height, taken, camera IS NOT NULL, kind,"

@@ -77,18 +77,22 @@ def test_edited_copies_are_one_group_with_each_change_named(edited):
 
 
 def test_groups_depend_on_neither_order_nor_threads_nor_the_cache(edited, tmp_path):
-    expected, files = edited.dupes(), sorted(edited.folder.iterdir())
+    def answer(likeness, *args):
+        groups = likeness.json("dupes", *args)
+        return [g | {"files": [file | {"item": 0} for file in g["files"]]} for g in groups]
+
+    expected, files = answer(edited.likeness, edited.folder), sorted(edited.folder.iterdir())
     random.Random(0).shuffle(files)
     other = Likeness(tmp_path / "index")
     for part in range(3):
         other.index(*files[part::3], "--method", "keypoints")
         other.run("dupes", "--threads", 1)
-    assert other.json("dupes", "--threads", 1) == expected
+    assert answer(other, "--threads", 1) == expected
     (verdicts,) = other.directory.glob("cache/*verdicts*")
     verdicts.write_bytes(verdicts.read_bytes()[:100] + b"torn" + verdicts.read_bytes()[104:-7])
-    assert other.json("dupes", "--threads", 5) == expected
+    assert answer(other, "--threads", 5) == expected
     sound = verdicts.read_bytes()
-    assert other.json("dupes") == expected
+    assert answer(other) == expected
     assert verdicts.read_bytes() == sound
 
 
