@@ -33,7 +33,7 @@ cli_sources = files(
   'name_list.c',
   'output.c',
   'scores.c',
-  'shell_options.c',
+  'route_options.c',
   'tag_list.c',
   'terminal/blocks.c',
   'terminal/columns.c',

@@ -254,6 +254,10 @@ typedef struct {
     double within;
     /* For the route "shell": see lk_cluster_info. Default: as tuned. */
     const double *c_same, *c_diff, *reach;
+    /* For the route "fast": the least share of the nearest to find, over many queries. Default:
+     * 0.95.
+     */
+    double recall;
 
     /* Filters. Like `folder`, they apply before ranking. */
     const char *const *categories; /* in all of these: each a folder's name, a keyword or a tag */

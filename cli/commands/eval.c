@@ -2,8 +2,8 @@
 #include "command.h"
 #include "feature_files.h"
 #include "output.h"
+#include "route_options.h"
 #include "scores.h"
-#include "shell_options.h"
 #include "watch.h"
 
 static struct {
@@ -42,7 +42,7 @@ static const lk_option options[] = {
     {"via", 0, "LIST", "routes (default: auto)", .text = &settings.eval.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
     LK_ALPHA_OPTION,
-    LK_SHELL_OPTIONS,
+    LK_ROUTE_OPTIONS,
     {"limit", 'k', "N", "score the first N results only (default: all)",
      .count = &settings.eval.search.limit},
     {"depths", 0, "LIST", "where to take precision and recall (default: 1,2,5,10,25,50,100)",
@@ -102,7 +102,7 @@ static bool run(const lk_invocation *call, lk_error *error)
 {
     if (settings.csv && lk_common.json)
         return lk_refuse(error, "eval prints --csv or --json, not both");
-    return lk_take_shell_options(&settings.eval.search, error) &&
+    return lk_take_route_options(&settings.eval.search, error) &&
            lk_take_alpha(&settings.eval.search, error) &&
            lk_run_on_features(settings.features, call, evaluate, error);
 }

@@ -6,7 +6,7 @@
 #include "filter_options.h"
 #include "name_list.h"
 #include "output.h"
-#include "shell_options.h"
+#include "route_options.h"
 #include "update.h"
 
 #include <errno.h>
@@ -47,7 +47,7 @@ static const lk_option options[] = {
      .text = &settings.search.rerank, .topic = &(const lk_topic){LK_RERANKERS}},
     {"shortlist", 0, "N", "how many results it reorders", .count = &settings.search.shortlist},
     LK_ALPHA_OPTION,
-    LK_SHELL_OPTIONS,
+    LK_ROUTE_OPTIONS,
     LK_THUMBNAILS_OPTION(&settings.thumbnails),
     {0},
 };
@@ -204,7 +204,7 @@ static bool run(const lk_invocation *call, lk_error *error)
         return lk_refuse(error,
                          "say how to use several feature files, as in --method color+texture");
     settings.search.bounded = !isnan(settings.search.within);
-    return lk_take_shell_options(&settings.search, error) &&
+    return lk_take_route_options(&settings.search, error) &&
            lk_take_alpha(&settings.search, error) &&
            lk_run_on_features(settings.features, call, search, error);
 }

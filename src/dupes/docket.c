@@ -3,7 +3,7 @@
  * but time if two do so at once. */
 #include "dupes/docket.h"
 
-#include "store/column.h"
+#include "store/cache.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -17,6 +17,8 @@ static int best_supported(void)
     if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
         !__builtin_cpu_supports("avx512vl"))
         return 1;
+    if (!__builtin_cpu_supports("avx512vnni") || !__builtin_cpu_supports("avx512vpopcntdq"))
+        return 2;
 #endif
     return sizeof names / sizeof *names - 1;
 }

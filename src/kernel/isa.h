@@ -14,7 +14,7 @@ enum {
 };
 
 #if defined(__x86_64__)
-#define LK_EACH_ISA(X, family) X(family, plain) X(family, avx2) X(family, avx512)
+#define LK_EACH_ISA(X, family) X(family, plain) X(family, avx2) X(family, avx512) X(family, vnni)
 #elif defined(__aarch64__)
 #define LK_EACH_ISA(X, family) X(family, plain) X(family, neon)
 #else

@@ -5,6 +5,9 @@ families = files(
   'plane.c',
   'texture.c',
   'product.c',
+  'signs.c',
+  'grid.c',
+  'sweep.c',
   'resample.c',
   'distance.c',
   'hamming.c',
@@ -19,9 +22,10 @@ families = files(
 
 avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mfma', '-mpopcnt']
 avx512 = avx2 + ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512']
+vnni = avx512 + ['-mavx512vnni', '-mavx512vpopcntdq']
 plain = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']
 instruction_sets = {
-  'x86_64': {'plain': plain, 'avx2': avx2, 'avx512': avx512},
+  'x86_64': {'plain': plain, 'avx2': avx2, 'avx512': avx512, 'vnni': vnni},
   'aarch64': {'plain': plain, 'neon': []},
 }.get(host_machine.cpu_family(), {'plain': []})
 

@@ -7,39 +7,16 @@
  * registers of a panel's points, and meets them with that pair of each row in turn. */
 #include "kernel/product.h"
 
+#include "kernel/lanes.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
-
-/* MULTIPLY_PAIRS gives, in each 32-bit lane, the sum of the products of its two halves. Compilers
- * do not find that instruction for themselves. */
-#if defined(__AVX512BW__)
-#include <immintrin.h>
-#define LANES 16
-#define MULTIPLY_PAIRS(a, b) _mm512_madd_epi16((__m512i)(a), (__m512i)(b))
-#elif defined(__AVX2__)
-#include <immintrin.h>
-#define LANES 8
-#define MULTIPLY_PAIRS(a, b) _mm256_madd_epi16((__m256i)(a), (__m256i)(b))
-#elif defined(__aarch64__)
-#include <arm_neon.h>
-#define LANES 4
-#define MULTIPLY_PAIRS(a, b)                                                          \
-    vpaddq_s32(vmull_s16(vget_low_s16((int16x8_t)(a)), vget_low_s16((int16x8_t)(b))), \
-               vmull_high_s16((int16x8_t)(a), (int16x8_t)(b)))
-#else
-#define LANES 4
-#define LOW_HALF(a) ((((a)&0xFFFF) ^ 0x8000) - 0x8000)
-#define MULTIPLY_PAIRS(a, b) (LOW_HALF(a) * LOW_HALF(b) + ((a) >> 16) * ((b) >> 16))
-#endif
 
 enum {
     ROWS = LANES == 16 ? LK_TILE : LK_TILE / 2,
     LENGTH = 32000,
 };
-
-typedef int32_t lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
-typedef int32_t word __attribute__((may_alias));
 
 static float squared_gap(const float *x, const float *y, size_t width)
 {
@@ -85,8 +62,8 @@ static inline void multiply(const lk_point *rows, const lk_panel *panel, size_t 
 #pragma GCC unroll 8
         for (size_t r = 0; r < ROWS; r++) {
             lanes pair = (lanes){0} + *(const word *)point_at(rows, r, width)->pairs[i];
-            sums[r][0] += (lanes)MULTIPLY_PAIRS(pair, columns[0]);
-            sums[r][1] += (lanes)MULTIPLY_PAIRS(pair, columns[1]);
+            sums[r][0] = add_half_products(sums[r][0], pair, columns[0]);
+            sums[r][1] = add_half_products(sums[r][1], pair, columns[1]);
         }
     }
 #pragma GCC unroll 8

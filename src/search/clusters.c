@@ -2,7 +2,7 @@
 #include "search/clusters.h"
 
 #include "base/pool.h"
-#include "store/column.h"
+#include "store/cache.h"
 #include "store/sheet.h"
 
 #include <float.h>

@@ -41,22 +41,47 @@ void *lk_corpus_keep(lk_corpus *corpus, const lk_keepsake *kind, const void *arg
     return keep(corpus, kind, kind, argument);
 }
 
-static void *open_column(lk_corpus *corpus, const void *spec)
+static lk_cache cache_of(const lk_corpus *corpus)
 {
-    return lk_column_open(corpus->view->db, corpus->method, spec);
+    return (lk_cache){corpus->view->db, corpus->method, corpus->view->threads};
 }
 
-static GBytes *column_bytes(lk_corpus *corpus, const lk_column_spec *spec)
+static void *open_file(lk_corpus *corpus, const void *entry)
 {
-    static const lk_keepsake column = {open_column, (GDestroyNotify)g_bytes_unref};
+    return lk_cache_obtain(cache_of(corpus), entry);
+}
+
+const lk_cached *lk_corpus_file(lk_corpus *corpus, const lk_cache_entry *entry)
+{
+    static const lk_keepsake file = {open_file, (GDestroyNotify)lk_cached_unref};
+    return keep(corpus, g_intern_string(entry->name), &file, entry);
+}
+
+static void *open_column(lk_corpus *corpus, const void *spec)
+{
+    return lk_column_open(cache_of(corpus), spec);
+}
+
+const lk_cached *lk_corpus_records(lk_corpus *corpus, const lk_column_spec *spec)
+{
+    static const lk_keepsake column = {open_column, (GDestroyNotify)lk_cached_unref};
     return keep(corpus, g_intern_string(spec->name), &column, spec);
 }
 
 const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec)
 {
-    gsize size;
-    const void *records = g_bytes_get_data(column_bytes(corpus, spec), &size);
-    return size == corpus->count * spec->size ? records : NULL;
+    const lk_cached *records = lk_corpus_records(corpus, spec);
+    return corpus->count && records->size >= corpus->count * spec->size ? records->data : NULL;
+}
+
+void lk_corpus_rest(lk_corpus *corpus)
+{
+    LK_HOLD(corpus->view);
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, corpus->kept);
+    for (kept *k; g_hash_table_iter_next(&all, NULL, (void **)&k);)
+        if (k->free == (GDestroyNotify)lk_cached_unref)
+            lk_cached_rest(k->value);
 }
 
 const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding)
@@ -66,7 +91,8 @@ const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding)
     return lk_corpus_column(corpus, &spec);
 }
 
-static void derive_key(const lk_stored_descriptor *source, void *record)
+static void derive_key(G_GNUC_UNUSED const void *context, const lk_stored_descriptor *source,
+                       void *record)
 {
     memcpy(record, &source->key, sizeof source->key);
 }
@@ -81,9 +107,13 @@ lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
 {
     static const lk_column_spec keys = {"keys", 2, sizeof(lk_key), .derive = derive_key};
     lk_corpus *corpus = start(view, method);
-    gsize size;
-    corpus->keys = g_bytes_get_data(column_bytes(corpus, &keys), &size);
-    corpus->count = size / sizeof(lk_key);
+    const lk_cached *records = lk_corpus_records(corpus, &keys);
+    corpus->keys = records->data;
+    corpus->count = records->size / sizeof(lk_key);
+    LK_HOLD(view);
+    for (int64_t last = lk_descriptor_last(view->db, method);
+         corpus->count && corpus->keys[corpus->count - 1].id > last;)
+        corpus->count--;
     return corpus;
 }
 

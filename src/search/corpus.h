@@ -34,11 +34,25 @@ typedef struct {
 /* What `kind` builds. It lasts as long as the corpus; `argument` serves the first call only. */
 void *lk_corpus_keep(lk_corpus *corpus, const lk_keepsake *kind, const void *argument);
 
-/* A record for each row. The corpus remembers a column by its name. NULL after a failure. */
+/* A file or a column of the cache, which the corpus remembers by its name. Empty after a failure.
+ */
+const lk_cached *lk_corpus_file(lk_corpus *corpus, const lk_cache_entry *entry);
+const lk_cached *lk_corpus_records(lk_corpus *corpus, const lk_column_spec *spec);
+
+/* Gives back the memory that those take, until they are next read. */
+void lk_corpus_rest(lk_corpus *corpus);
+
+/* A record for each row. NULL after a failure, or if there are no rows. */
 const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec);
 
 /* The column of each row's code. */
 const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding);
+
+/* The n-th of a sequence of rows, any stretch of which is spread evenly and in no special order. */
+static inline size_t lk_corpus_spread_row(const lk_corpus *corpus, size_t n)
+{
+    return (size_t)((uint64_t)(uint32_t)(n * 0x9E3779B9) * corpus->count >> 32);
+}
 
 /* The first row of each item id below `*count`, or LK_NO_ROW. */
 const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count);

@@ -4,7 +4,7 @@
 #include "feature/method.h"
 #include "kernel/isa.h"
 #include "search/clusters.h"
-#include "store/column.h"
+#include "store/cache.h"
 #include "store/files.h"
 #include "store/folders.h"
 #include "store/index.h"

@@ -123,28 +123,42 @@ static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
     return inquiry->matched = lk_corpus_of_keys(inquiry->plan->view, keys);
 }
 
+const lk_term *lk_inquiry_lone_term(const lk_inquiry *inquiry)
+{
+    const lk_term *terms = (const void *)inquiry->terms->data;
+    return inquiry->terms->len == 1 && terms->corpus && terms->weight > 0 ? terms : NULL;
+}
+
 static bool find_best(const lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
 {
     const lk_plan *plan = inquiry->plan;
-    const lk_term *terms = (const void *)inquiry->terms->data;
-    if (inquiry->terms->len == 1 && terms->corpus && terms->weight > 0) {
-        if (plan->route->suits && !plan->route->suits(terms, error))
-            return false;
-        (terms->surcharges ? &lk_route_scan : plan->route)->run(terms, &plan->options, ranking);
-        return true;
-    }
-    if (!lk_plan_may_fuse(plan, error))
+    const lk_term *term = lk_inquiry_lone_term(inquiry);
+    if (term ? plan->route->suits && !plan->route->suits(term, error)
+             : !lk_plan_may_fuse(plan, error))
         return false;
-    lk_fuse(terms, inquiry->terms->len, plan->route != &lk_route_scan, ranking);
+    if (!term)
+        lk_fuse((const void *)inquiry->terms->data, inquiry->terms->len,
+                plan->route != &lk_route_scan, ranking);
+    else if (term->surcharges)
+        lk_route_scan.run(term, &plan->options, ranking);
+    else if (plan->route->run)
+        plan->route->run(term, &plan->options, ranking);
+    else
+        plan->route->run_many(&(lk_errand){term, ranking, false}, 1, &plan->options, term->threads);
     return true;
+}
+
+lk_ranking lk_inquiry_begin(lk_inquiry *inquiry)
+{
+    const lk_search_options *options = &inquiry->plan->options;
+    return lk_ranking_start(rows_to_rank(inquiry), MAX(options->limit, options->shortlist),
+                            options->bounded ? (float)options->within : INFINITY, inquiry->bar);
 }
 
 bool lk_inquiry_rank(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
 {
     const lk_plan *plan = inquiry->plan;
-    const lk_search_options *options = &plan->options;
-    *ranking = lk_ranking_start(rows_to_rank(inquiry), MAX(options->limit, options->shortlist),
-                                options->bounded ? (float)options->within : INFINITY, inquiry->bar);
+    *ranking = lk_inquiry_begin(inquiry);
     if (!find_best(inquiry, ranking, error))
         return false;
     lk_ranking_settle(ranking);

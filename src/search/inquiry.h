@@ -40,6 +40,12 @@ void lk_inquiry_add_example(lk_inquiry *inquiry, lk_example_file *example, float
 /* Keeps an item, if it is not 0, out of the ranking. */
 void lk_inquiry_bar(lk_inquiry *inquiry, int64_t item);
 
+/* The term that goes by the plan's route, or NULL if the terms are to be fused. */
+const lk_term *lk_inquiry_lone_term(const lk_inquiry *inquiry);
+
+/* The ranking that the inquiry starts from, for a caller that runs the route itself. */
+lk_ranking lk_inquiry_begin(lk_inquiry *inquiry);
+
 /* Fills in a settled ranking, which may be longer than the plan's limit and must not outlive the
  * inquiry. The caller clears it, also after a failure. */
 bool lk_inquiry_rank(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error);

@@ -32,6 +32,8 @@ bool lk_plan_check(const lk_search_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
     if (is_negative(options->c_same) || is_negative(options->c_diff) || is_negative(options->reach))
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
+    if (!(options->recall >= 0 && options->recall <= 1))
+        return lk_fail(error, LK_ERROR_USAGE, "a recall is a share from 0 to 1, such as 0.95");
     g_auto(lk_filter) filter = {0};
     return lk_filter_parse(options, &filter, error) && find_route(options->route, error) &&
            find_reranker(options->rerank, error) && lk_visualrank_check(options->alpha, error) &&

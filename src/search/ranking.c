@@ -76,6 +76,13 @@ void lk_ranking_offer(lk_ranking *ranking, const uint32_t *rows, const float *di
     }
 }
 
+void lk_ranking_propose(lk_ranking *ranking, uint32_t row, float distance)
+{
+    lk_ranking_offer(ranking, &row, &distance, 1);
+    if (ranking->picks->len >= MAX(ranking->limit, ranking->settled + 1 + ranking->limit / 8))
+        lk_ranking_settle(ranking);
+}
+
 void lk_ranking_rescore(lk_ranking *ranking, const float *scores, size_t count)
 {
     size_t total = ranking->picks->len;
@@ -100,10 +107,8 @@ void lk_ranking_rescore(lk_ranking *ranking, const float *scores, size_t count)
     ranking->scored = true;
 }
 
-/* Measures the candidates in batches, between which the ceiling falls. False once the next bound is
- * above it. */
-static bool refine_round(lk_ranking *ranking, const lk_pick *next, size_t count,
-                         lk_measure_fn measure, const void *context)
+bool lk_ranking_follow(lk_ranking *ranking, const lk_pick *next, size_t count,
+                       lk_measure_fn measure, const void *context)
 {
     g_autofree uint32_t *rows = g_new(uint32_t, count);
     g_autofree float *distances = g_new(float, count);
@@ -142,7 +147,7 @@ void lk_ranking_refine(lk_ranking *ranking, float *bounds, lk_measure_fn measure
     for (size_t want = 2 * ranking->limit + FIRST_ROUND;; want *= 8) {
         g_autofree lk_pick *next = g_new(lk_pick, MIN(want, count));
         size_t found = lk_select_least(bounds, count, want, ranking->ceiling, next);
-        if (!refine_round(ranking, next, found, measure, context) || found < want)
+        if (!lk_ranking_follow(ranking, next, found, measure, context) || found < want)
             return;
         for (size_t i = 0; i < found; i++)
             bounds[next[i].row] = NAN;

@@ -76,8 +76,10 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
         hit.seconds = lk_ranking_key(ranking, n).seconds;
         if (kept && !g_hash_table_contains(kept, GSIZE_TO_POINTER(hit.item)))
             continue;
-        for (const lk_name *name = lk_view_names(inquiry->plan->view, hit.item); name->name;
-             name++) {
+        lk_name copied[2] = {{.name = ranking->names ? (char *)ranking->names[picks[n].row] : ""}};
+        for (const lk_name *name = *copied->name ? copied
+                                                 : lk_view_names(inquiry->plan->view, hit.item);
+             name->name; name++) {
             hit.name = name->name;
             hit.kind = lk_kind_of(name->kind)->choice.name;
             hit.offline = name->offline;

@@ -1,14 +1,17 @@
 /* A route is a way to find the rows nearest a query. Each is one file, and one line below. */
 #pragma once
 
-#include "search/term.h"
+#include "search/errand.h"
 
 typedef struct {
     lk_choice choice;
     /* Optional: fails, saying why, if the route cannot serve this corpus and metric. */
     bool (*suits)(const lk_term *term, lk_error *error);
-    /* Offers the ranking every row that should be in it. */
+    /* One of these is set. It offers the ranking every row that should be in it. */
     void (*run)(const lk_term *term, const lk_search_options *options, lk_ranking *ranking);
+    /* The same for each errand that is not done. They share a corpus, a metric and a limit. */
+    void (*run_many)(lk_errand *errands, size_t count, const lk_search_options *options,
+                     unsigned threads);
 } lk_route;
 
 /* The first is the default. */
@@ -16,6 +19,7 @@ typedef struct {
     X(auto)              \
     X(scan)              \
     X(bound)             \
+    X(fast)              \
     X(bits)              \
     X(cluster)           \
     X(shell)

@@ -1,25 +1,27 @@
-/* lk_search and lk_search_many. One query spreads its work over the threads; many take one each. */
+/* lk_search and lk_search_many. One query spreads its work over the threads. Many take one each,
+ * except that those of a large corpus meet to go by their route together. */
 #include "base/pool.h"
 #include "search/clue.h"
 #include "search/results.h"
+#include "search/space.h"
 #include "store/index.h"
 
 enum {
-    QUERIES_A_THREAD = 64, /* in one round */
+    QUERIES_A_THREAD = 128, /* in one round */
     HITS_A_ROUND = 1 << 20,
     SHORTLIST_FOR_A_BOX = 300,
 };
 
-static lk_results *answer_query(const lk_plan *plan, lk_bench *bench, const lk_query *query,
-                                unsigned threads, lk_error *error)
+static lk_results *conclude(const lk_inquiry *inquiry, const lk_ranking *ranking, lk_error *error)
 {
-    g_auto(lk_inquiry) inquiry = lk_inquiry_start(plan, bench, threads);
+    g_autoptr(lk_results) results = lk_results_new(inquiry, ranking);
+    return lk_view_ok(inquiry->plan->view, error) ? g_steal_pointer(&results) : NULL;
+}
+
+static lk_results *answer_alone(lk_inquiry *inquiry, lk_error *error)
+{
     g_auto(lk_ranking) ranking = {0};
-    if (!lk_add_clues(&inquiry, query ? query : &(lk_query){0}, error) ||
-        !lk_inquiry_rank(&inquiry, &ranking, error))
-        return NULL;
-    g_autoptr(lk_results) results = lk_results_new(&inquiry, &ranking);
-    return lk_view_ok(plan->view, error) ? g_steal_pointer(&results) : NULL;
+    return lk_inquiry_rank(inquiry, &ranking, error) ? conclude(inquiry, &ranking, error) : NULL;
 }
 
 static bool has_box(const lk_query *queries, size_t count)
@@ -56,12 +58,19 @@ lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_op
     g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
     g_autoptr(lk_plan) plan = view ? plan_for(view, query, 1, given, error) : NULL;
     g_auto(lk_bench) bench = lk_bench_borrow(index);
-    return plan ? answer_query(plan, &bench, query, index->threads, error) : NULL;
+    if (!plan)
+        return NULL;
+    g_auto(lk_inquiry) inquiry = lk_inquiry_start(plan, &bench, index->threads);
+    return lk_add_clues(&inquiry, query ? query : &(lk_query){0}, error)
+               ? answer_alone(&inquiry, error)
+               : NULL;
 }
 
 typedef struct {
     lk_results *results;
     lk_error failure;
+    lk_inquiry inquiry;
+    lk_ranking ranking; /* has a corpus while the query waits for the others */
 } reply;
 
 typedef struct {
@@ -72,13 +81,62 @@ typedef struct {
     unsigned threads_each;
 } batch;
 
-static bool reply_to(size_t task, unsigned worker, void *context)
+static bool goes_with_others(const lk_inquiry *inquiry)
+{
+    const lk_plan *plan = inquiry->plan;
+    const lk_term *term = lk_inquiry_lone_term(inquiry);
+    return term && !term->surcharges && plan->route->run_many && !plan->reranker->run &&
+           term->corpus == plan->terms->corpus && term->metric == plan->terms->metric &&
+           lk_space_of(term, &(lk_space){0});
+}
+
+static bool take_up(size_t task, unsigned worker, void *context)
 {
     batch *b = context;
     reply *r = &b->replies[task];
-    r->results =
-        answer_query(b->plan, &b->benches[worker], &b->queries[task], b->threads_each, &r->failure);
+    r->results = NULL;
+    r->ranking = (lk_ranking){0};
+    r->inquiry = lk_inquiry_start(b->plan, &b->benches[worker], b->threads_each);
+    bool understood = lk_add_clues(&r->inquiry, &b->queries[task], &r->failure);
+    if (understood && goes_with_others(&r->inquiry)) {
+        r->ranking = lk_inquiry_begin(&r->inquiry);
+        for (guint i = 0; i < r->inquiry.examples->len; i++)
+            g_clear_pointer(&g_array_index(r->inquiry.examples, lk_example_file, i).image,
+                            lk_image_free);
+        return true;
+    }
+    if (understood)
+        r->results = answer_alone(&r->inquiry, &r->failure);
+    lk_inquiry_clear(&r->inquiry);
     return true;
+}
+
+static bool wind_up(size_t task, unsigned worker, void *context)
+{
+    batch *b = context;
+    reply *r = &b->replies[task];
+    if (!r->ranking.corpus)
+        return true;
+    r->inquiry.bench = &b->benches[worker];
+    lk_ranking_settle(&r->ranking);
+    r->results = conclude(&r->inquiry, &r->ranking, &r->failure);
+    lk_ranking_clear(&r->ranking);
+    lk_inquiry_clear(&r->inquiry);
+    return true;
+}
+
+static void reply_to_all(batch *b, size_t count, unsigned threads)
+{
+    lk_parallel(threads, count, take_up, b);
+    g_autofree lk_errand *errands = g_new(lk_errand, count);
+    size_t waiting = 0;
+    for (reply *r = b->replies; r < b->replies + count; r++)
+        if (r->ranking.corpus)
+            errands[waiting++] = (lk_errand){lk_inquiry_lone_term(&r->inquiry), &r->ranking, false};
+    if (!waiting)
+        return;
+    b->plan->route->run_many(errands, waiting, &b->plan->options, threads);
+    lk_parallel(threads, count, wind_up, b);
 }
 
 /* Frees the replies, delivered or not. */
@@ -114,7 +172,7 @@ bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
     for (size_t first = 0; going && first < count; first += round) {
         size_t size = MIN(round, count - first);
         batch b = {plan, queries + first, replies, benches, MAX(1, threads / size)};
-        lk_parallel(threads, size, reply_to, &b);
+        reply_to_all(&b, size, threads);
         going = deliver(&b, first, size, answer, context, error);
     }
     for (unsigned i = 0; i < threads; i++)

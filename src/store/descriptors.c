@@ -191,11 +191,6 @@ void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t 
                       "(?, ?, NULL, ?)", values);
 }
 
-size_t lk_descriptor_count(lk_db *db, const lk_stored_method *method)
-{
-    return (size_t)lk_run(db, on_table(method->id, "SELECT count(*) FROM @").text);
-}
-
 int64_t lk_descriptor_last(lk_db *db, const lk_stored_method *method)
 {
     return lk_run(db, on_table(method->id, "SELECT max(id) FROM @").text);

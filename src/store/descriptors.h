@@ -74,7 +74,6 @@ void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t 
                              const void *vectors);
 
 /* How many descriptors the method has, and the id of the last, or 0. */
-size_t lk_descriptor_count(lk_db *db, const lk_stored_method *method);
 int64_t lk_descriptor_last(lk_db *db, const lk_stored_method *method);
 
 /* Cursors for lk_descriptor_next. */

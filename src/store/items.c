@@ -1,7 +1,7 @@
 #include "store/items.h"
 
 #include "media/preview.h"
-#include "store/column.h"
+#include "store/cache.h"
 #include "store/index.h"
 
 #include <math.h>

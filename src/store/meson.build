@@ -2,6 +2,7 @@ libraries += dependency('sqlite3', version: '>=3.40')
 
 sources += files(
   'btree.c',
+  'cache.c',
   'cards.c',
   'check.c',
   'column.c',

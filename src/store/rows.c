@@ -21,6 +21,14 @@ int64_t lk_row_find(lk_db *db, const char *name)
     return lk_item_find(db, hash.digest);
 }
 
+void lk_row_name(lk_db *db, int64_t item, char *out, size_t room)
+{
+    g_autoptr(lk_cursor) row =
+        lk_select(db, "SELECT row_name FROM item WHERE id = ?", lk_int(item));
+    const char *name = lk_next(row) ? lk_text_at(row, 0) : "";
+    g_strlcpy(out, strlen(name) < room ? name : "", room);
+}
+
 int64_t lk_row_obtain(lk_db *db, const char *name, int kind, bool *added)
 {
     XXH128_canonical_t hash = hash_of(name);

@@ -7,6 +7,9 @@
 /* The item with this name, or 0. */
 int64_t lk_row_find(lk_db *db, const char *name);
 
+/* Writes the item's name, or "" if it is no row or the name does not fit. */
+void lk_row_name(lk_db *db, int64_t item, char *out, size_t room);
+
 /* The same, but adds the item if there is none, and then sets `*added`. */
 int64_t lk_row_obtain(lk_db *db, const char *name, int kind, bool *added);
 

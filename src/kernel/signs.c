@@ -1,0 +1,200 @@
+/* RaBitQ (Gao and Long, SIGMOD 2024). Let r and v be a row and a query, less the row's centre.
+ * After a random rotation, any rounding f of r gives an unbiased estimate
+ *
+ *     r·v ≈ (f·v) ‖r‖² / (f·r)        and so        ‖r - v‖² ≈ ‖r‖² + ‖v‖² - 2 r·v
+ *
+ * whose error falls as 1 / √width. Here f is first the signs of r, and then r in 16 levels.
+ *
+ * Rotated coordinates are close to normal, so the levels are the best uniform ones for that (Max,
+ * 1960). They lie evenly about zero, which makes each bit of a level a sign with a weight: f·v for
+ * a query so rounded takes one count of differing bits for each weight.
+ *
+ * The rotation is twice the stages of a Walsh-Hadamard transform in its constant geometry, which
+ * suits any even width, with random signs before every stage. */
+#include "kernel/signs.h"
+
+#include "kernel/lanes.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* A block of coordinates fills WORDS words: coordinate WORDS * n + w is nibble n of word w. */
+enum {
+    WORDS = 8,
+    NIBBLES = 8
+};
+
+static const float step_a_deviation = 0.3352F;
+
+static void stage(const float *restrict from, const float *restrict factors, size_t half,
+                  float *restrict to)
+{
+    for (size_t i = 0; i < half; i++) {
+        float a = from[i] * factors[i], b = from[half + i] * factors[half + i];
+        to[2 * i] = a + b;
+        to[2 * i + 1] = a - b;
+    }
+}
+
+static void rotate(float *vector, const float *factors, size_t width, float *scratch)
+{
+    for (size_t s = 0; s < lk_rotation_stages(width); s += 2) {
+        stage(vector, factors + s * width, width / 2, scratch);
+        stage(scratch, factors + (s + 1) * width, width / 2, vector);
+    }
+}
+
+INLINE float dot(const float *x, const float *y, size_t width)
+{
+    float sums[LK_LANES] = {0};
+    for (size_t i = 0; i < width; i += LK_LANES)
+#pragma GCC unroll 1
+        for (size_t l = 0; l < LK_LANES; l++)
+            sums[l] += x[i + l] * y[i + l];
+    return sum_of_lanes(sums);
+}
+
+INLINE float step_for(float norm, size_t width)
+{
+    return step_a_deviation * norm / sqrtf((float)width) + FLT_MIN;
+}
+
+/* Leaves the offset from the centre in `offset`, and returns its norm. */
+INLINE float round_offset(const float *vector, const float *centre, size_t width,
+                          float *restrict offset, word *restrict words)
+{
+    for (size_t i = 0; i < width; i++)
+        offset[i] = vector[i] - centre[i];
+    float norm = sqrtf(dot(offset, offset, width)), per_step = 1 / step_for(norm, width);
+    for (size_t i = 0; i < width; i += LK_SIGN_BLOCK, words += WORDS) {
+        uint32_t levels[LK_SIGN_BLOCK], block[WORDS] = {0};
+        for (size_t j = 0; j < LK_SIGN_BLOCK; j++) {
+            float level = offset[i + j] * per_step + 8;
+            level = level > 0 ? level : 0;
+            levels[j] = (uint32_t)(int32_t)(level < 15 ? level : 15) << 4 * (j / WORDS);
+        }
+        for (size_t n = 0; n < NIBBLES; n++)
+#pragma GCC unroll 1
+            for (size_t w = 0; w < WORDS; w++)
+                block[w] |= levels[n * WORDS + w];
+        memcpy(words, block, sizeof block);
+    }
+    return norm;
+}
+
+/* f·x, where f is the levels less their middle. */
+INLINE float dot_levels(const float *x, const uint32_t *words, size_t width)
+{
+    float sums[NIBBLES][WORDS] = {0}, both[LK_LANES];
+    for (size_t i = 0; i < width; i += LK_SIGN_BLOCK, words += WORDS)
+#pragma GCC unroll 8
+        for (size_t n = 0; n < NIBBLES; n++)
+#pragma GCC unroll 1
+            for (size_t w = 0; w < WORDS; w++)
+                sums[n][w] +=
+                    x[i + n * WORDS + w] * ((float)(int32_t)(words[w] >> 4 * n & 15) - 7.5F);
+    const float *all = *sums;
+    for (size_t l = 0; l < LK_LANES; l++)
+        both[l] = (all[l] + all[l + 16]) + (all[l + 32] + all[l + 48]);
+    return sum_of_lanes(both);
+}
+
+static void encode(const float *vector, const float *centre, size_t width, float *scratch,
+                   lk_nibbles *code)
+{
+    float *offset = scratch, *signs = scratch + width;
+    code->norm = round_offset(vector, centre, width, offset, (word *)code->levels);
+    for (size_t i = 0; i < width; i++)
+        signs[i] = copysignf(1, offset[i]);
+    float square = code->norm * code->norm;
+    code->sign_scale = square > 0 ? 2 * square / dot(offset, signs, width) : 0;
+    code->scale = square > 0 ? 2 * square / dot_levels(offset, code->levels, width) : 0;
+    code->term = square + code->scale * dot_levels(centre, code->levels, width);
+}
+
+static float estimate(const float *query, const lk_nibbles *code, size_t width)
+{
+    return code->term - code->scale * dot_levels(query, code->levels, width);
+}
+
+/* One bit of each of a block's levels. */
+INLINE uint64_t plane_of(const void *words, int bit)
+{
+    uint64_t parts[4], plane = 0;
+    memcpy(parts, words, sizeof parts);
+    for (int n = 0; n < 4; n++)
+        plane |= (parts[n] >> bit & 0x1111111111111111) << n;
+    return plane;
+}
+
+static void seat(const lk_nibbles *code, size_t width, uint32_t row, lk_sign_panel *panel,
+                 size_t lane)
+{
+    panel->norms[lane] = code->norm;
+    panel->scales[lane] = code->sign_scale;
+    panel->rows[lane] = row;
+    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
+        panel->bits[b][lane] = plane_of(code->levels + b * WORDS, 3);
+}
+
+static void aim(const float *query, const float *centre, size_t width, float *scratch,
+                lk_sign_probe *probe)
+{
+    word *words = (word *)(scratch + width);
+    probe->norm = round_offset(query, centre, width, scratch, words);
+    probe->step = step_for(probe->norm, width);
+    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
+        for (int p = 0; p < LK_SIGN_PLANES; p++)
+            probe->planes[b][p] = plane_of(words + b * WORDS, p + 1);
+}
+
+/* Each row's differing bits, by their weights of 1, 2 and 4. */
+INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t width,
+                              int32_t *out)
+{
+    uint64_t sums[LK_LANES] = {0};
+    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
+#pragma GCC unroll 1
+        for (size_t l = 0; l < LK_LANES; l++)
+            for (int p = 0; p < LK_SIGN_PLANES; p++)
+                sums[l] += (uint64_t)__builtin_popcountll(panel->bits[b][l] ^ probe->planes[b][p])
+                           << p;
+    for (size_t l = 0; l < LK_LANES; l++)
+        out[l] = (int32_t)sums[l];
+}
+
+static size_t screen(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t count,
+                     size_t width, float doubt, float ceiling, lk_pick *out)
+{
+    size_t found = 0;
+    float square = probe->norm * probe->norm, margin = doubt * probe->norm, step = probe->step;
+    for (; count--; panel = (const void *)((const char *)panel + lk_sign_panel_size(width))) {
+        int32_t differences[LK_LANES];
+        count_differences(probe, panel, width, differences);
+        for (size_t l = 0; l < LK_LANES; l += LANES) {
+            lanes agreement = 7 * (int32_t)width - 2 * *(lanes *)&differences[l];
+            float_lanes norms = *(const float_lanes *)&panel->norms[l];
+            float_lanes values = norms * (norms - margin) + square -
+                                 *(const float_lanes *)&panel->scales[l] * step *
+                                     __builtin_convertvector(agreement, float_lanes);
+            for (unsigned passed = lanes_at_most(values, (float_lanes){0} + ceiling); passed;
+                 passed &= passed - 1) {
+                int lane = __builtin_ctz(passed);
+                out[found++] = (lk_pick){values[lane], panel->rows[l + lane]};
+            }
+        }
+    }
+    return found;
+}
+
+LK_DEFINE_KERNELS(signs) = {
+    .rotate = rotate,
+    .encode = encode,
+    .seat = seat,
+    .aim = aim,
+    .screen = screen,
+    .estimate = estimate,
+};
