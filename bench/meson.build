@@ -2,6 +2,7 @@
 drivers = {
   'decode_eighth': dependency('libjpeg'),
   'search_calls': likeness,
+  'vector_calls': likeness,
 }
 
 foreach name, needs : drivers

@@ -15,6 +15,8 @@
     X(jpeg_walk) \
     X(resample) \
     X(product) \
+    X(signs) \
+    X(sweep) \
     X(stencil) \
     X(mix) \
     X(neural) \

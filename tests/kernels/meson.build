@@ -6,6 +6,8 @@ checks = files(
   'jpeg_walk.c',
   'resample.c',
   'product.c',
+  'signs.c',
+  'sweep.c',
   'stencil.c',
   'mix.c',
   'neural.c',
