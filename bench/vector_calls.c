@@ -35,7 +35,8 @@ static bool take_turns(lk_index *index, const lk_vectors *vectors, const lk_sear
     while (ok && turns-- > 0) {
         double wall = now(CLOCK_MONOTONIC), processor = now(CLOCK_PROCESS_CPUTIME_ID);
         ok = lk_search_many(index, queries, vectors->count, options, on_answer, NULL, error);
-        printf("\n%.9f %.9f", now(CLOCK_MONOTONIC) - wall, now(CLOCK_PROCESS_CPUTIME_ID) - processor);
+        printf("\n%.9f %.9f", now(CLOCK_MONOTONIC) - wall,
+               now(CLOCK_PROCESS_CPUTIME_ID) - processor);
     }
     free(queries);
     free(clues);
