@@ -14,6 +14,8 @@ sources += files(
   'silhouette.c',
   'learned.c',
   'mesh.c',
+  'sound.c',
+  'speech.c',
   'look.c',
   'look_constants.c',
   'look_parts.c',

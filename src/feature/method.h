@@ -17,7 +17,8 @@ typedef struct {
     unsigned traits;    /* lk_traits */
     const char *metric; /* its default */
     size_t size;        /* the most bytes a descriptor takes; a vector takes exactly this many */
-    /* Writes the descriptor of the canvas's image to `out`, and returns its size. */
+    /* Writes the descriptor of the canvas's image to `out`, and returns its size. One that is
+     * not a vector may be empty, when there is nothing to say of the part. */
     size_t (*describe)(lk_canvas *canvas, void *out);
     bool learned; /* a model gives the size and the descriptors instead */
 } lk_method;

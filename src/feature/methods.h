@@ -20,6 +20,8 @@
     X(mesh) \
     X(dinov2) \
     X(clip) \
+    X(sound) \
+    X(speech) \
     /* end of the list */
 /* clang-format on */
 

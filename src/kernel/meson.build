@@ -12,6 +12,8 @@ families = files(
   'distance.c',
   'hamming.c',
   'mix.c',
+  'spectrum.c',
+  'warp.c',
   'neural.c',
   'transport.c',
   'sheets.c',

@@ -103,6 +103,7 @@ lk_ffmpeg *lk_ffmpeg_start(lk_reader *reader, const lk_sink *sink, lk_facts *fac
         lk_fail_as_absent(lk_reader_kind(reader), error);
         return NULL;
     }
+    lk_opened opened = lk_reader_opened(reader);
     g_autofree char *threads = g_strdup_printf("%u", MAX(sink->threads, 1));
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     add_all(arguments,
@@ -112,12 +113,11 @@ lk_ffmpeg *lk_ffmpeg_start(lk_reader *reader, const lk_sink *sink, lk_facts *fac
     add_all(arguments, input);
     add_all(arguments,
             (const char *[]){"-protocol_whitelist", "file", "-f",
-                             lk_format_info(facts->format)->demuxer, "-i", "file:/dev/stdin", "-t",
+                             lk_format_info(opened.format)->demuxer, "-i", "file:/dev/stdin", "-t",
                              G_STRINGIFY(MOST_SECONDS), "-threads", "1", NULL});
     add_all(arguments, output);
     g_ptr_array_add(arguments, "pipe:1");
 
-    lk_opened opened = lk_reader_opened(reader);
     g_autoptr(lk_ffmpeg) run = g_new0(lk_ffmpeg, 1);
     run->sink = sink;
     run->facts = facts;

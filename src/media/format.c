@@ -47,6 +47,21 @@ static const lk_format_facts formats[LK_FORMAT_COUNT] = {
     [LK_FORMAT_FLV] = VIDEO("flv", "video/x-flv", ".flv.", "flv"),
     [LK_FORMAT_WMV] = VIDEO("wmv", "video/x-ms-wmv", ".wmv.asf.", "asf"),
     [LK_FORMAT_OGV] = VIDEO("ogv", "video/ogg", ".ogv.", "ogg"),
+    [LK_FORMAT_MP3] = {"mp3", LK_KIND_SOUND, "audio/mpeg", ".mp3.mp2.", "mp3", true},
+    [LK_FORMAT_AAC] = {"aac", LK_KIND_SOUND, "audio/aac", ".aac.", "aac", true},
+    [LK_FORMAT_M4A] = {"m4a", LK_KIND_SOUND, "audio/mp4", ".m4a.m4b.", "mov", false},
+    [LK_FORMAT_FLAC] = {"flac", LK_KIND_SOUND, "audio/flac", ".flac.", "flac", false},
+    [LK_FORMAT_OGG] = {"ogg", LK_KIND_SOUND, "audio/ogg", ".ogg.oga.opus.", "ogg", false},
+    [LK_FORMAT_WAV] = {"wav", LK_KIND_SOUND, "audio/wav", ".wav.", "wav", false},
+    [LK_FORMAT_AIFF] = {"aiff", LK_KIND_SOUND, "audio/aiff", ".aif.aiff.aifc.", "aiff", false},
+    [LK_FORMAT_CAF] = {"caf", LK_KIND_SOUND, "audio/x-caf", ".caf.", "caf", false},
+    [LK_FORMAT_AMR] = {"amr", LK_KIND_SOUND, "audio/amr", ".amr.", "amr", false},
+    [LK_FORMAT_WV] = {"wv", LK_KIND_SOUND, "audio/x-wavpack", ".wv.", "wv", false},
+    [LK_FORMAT_APE] = {"ape", LK_KIND_SOUND, "audio/x-ape", ".ape.", "ape", false},
+    [LK_FORMAT_WMA] = {"wma", LK_KIND_SOUND, "audio/x-ms-wma", ".wma.", "asf", false},
+    [LK_FORMAT_MKA] = {"mka", LK_KIND_SOUND, "audio/x-matroska", ".mka.", "matroska", false},
+    [LK_FORMAT_WEBA] = {"weba", LK_KIND_SOUND, "audio/webm", ".weba.", "webm", false},
+    [LK_FORMAT_TRACK] = {"track", LK_KIND_SOUND, "application/octet-stream", "", NULL, false},
 };
 
 #define SIGNATURE(format, offset, text)                    \
@@ -83,12 +98,18 @@ static const signature meshes[] = {
 
 /* Tried after the images, some of which come in the same containers. */
 static const signature containers[] = {
-    SIGNATURE(MOV, 4, "ftypqt  "), SIGNATURE(MP4, 4, "ftyp"),
+    SIGNATURE(MOV, 4, "ftypqt  "), SIGNATURE(M4A, 4, "ftypM4A "),
+    SIGNATURE(M4A, 4, "ftypM4B "), SIGNATURE(MP4, 4, "ftyp"),
     SIGNATURE(MOV, 4, "moov\0"),   SIGNATURE(MOV, 4, "wide\0"),
     SIGNATURE(MOV, 4, "mdat"),     SIGNATURE(MKV, 0, "\x1a\x45\xdf\xa3"),
     SIGNATURE(AVI, 8, "AVI LIST"), SIGNATURE(MPEG, 0, "\0\0\1\xba"),
     SIGNATURE(FLV, 0, "FLV\1"),    SIGNATURE(WMV, 0, "\x30\x26\xb2\x75\x8e\x66\xcf\x11"),
-    SIGNATURE(OGV, 0, "OggS\0"),
+    SIGNATURE(OGG, 0, "OggS\0"),   SIGNATURE(MP3, 0, "ID3\2"),
+    SIGNATURE(MP3, 0, "ID3\3"),    SIGNATURE(MP3, 0, "ID3\4"),
+    SIGNATURE(FLAC, 0, "fLaC"),    SIGNATURE(WAV, 8, "WAVE"),
+    SIGNATURE(AIFF, 8, "AIFF"),    SIGNATURE(AIFF, 8, "AIFC"),
+    SIGNATURE(CAF, 0, "caff\0"),   SIGNATURE(AMR, 0, "#!AMR"),
+    SIGNATURE(WV, 0, "wvpk"),      SIGNATURE(APE, 0, "MAC \x96\x0f"),
 };
 
 static lk_format match(const uint8_t *head, const signature *list, size_t count)
@@ -150,24 +171,52 @@ static lk_format image_in(const uint8_t *head)
     return is_pnm(head) ? LK_FORMAT_PNM : LK_FORMAT_NONE;
 }
 
-static lk_format container_in(const uint8_t *head)
+/* A bare stream starts with a frame's header: ones, then a layer. That of MP3 goes on with a bit
+ * rate and a sample rate, and that of AAC with a sample rate. */
+static lk_format stream_in(const uint8_t *head)
+{
+    if (head[0] == 0xff && (head[1] & 0xe6) == 0xe2 && head[2] >= 0x10 && head[2] < 0xf0 &&
+        (head[2] & 0x0c) != 0x0c)
+        return LK_FORMAT_MP3;
+    if (head[0] == 0xff && (head[1] & 0xf6) == 0xf0 && (head[2] >> 2 & 15) < 13)
+        return LK_FORMAT_AAC;
+    return is_transport_stream(head, 0) || is_transport_stream(head, 4) ? LK_FORMAT_MTS
+                                                                        : LK_FORMAT_NONE;
+}
+
+static lk_format container_in(const uint8_t *head, lk_format named)
 {
     lk_format format = match(head, containers, G_N_ELEMENTS(containers));
     if (format == LK_FORMAT_MKV && memmem(head, 64, "webm", 4))
         return LK_FORMAT_WEBM;
-    if (!format && (is_transport_stream(head, 0) || is_transport_stream(head, 4)))
-        return LK_FORMAT_MTS;
-    return format;
+    if (format == LK_FORMAT_OGG &&
+        (named == LK_FORMAT_OGV || memmem(head, LK_HEAD_SIZE, "\x80theora", 7)))
+        return LK_FORMAT_OGV;
+    /* An ID3 tag may stand before these too, and hides their signatures. */
+    if (format == LK_FORMAT_MP3 && (named == LK_FORMAT_FLAC || named == LK_FORMAT_AAC))
+        return named;
+    return format ? format : stream_in(head);
 }
 
 lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path)
 {
     lk_format format = image_in(head);
-    if (!format)
-        format = container_in(head);
+    if (format)
+        return format;
+    lk_format named = lk_format_named(path);
+    format = container_in(head, named);
     if (!format)
         format = match(head, meshes, G_N_ELEMENTS(meshes));
-    return !format && formats[lk_format_named(path)].by_name ? lk_format_named(path) : format;
+    return !format && formats[named].by_name ? named : format;
+}
+
+lk_format lk_format_without_picture(lk_format format)
+{
+    for (lk_format sound = 0; sound < LK_FORMAT_COUNT; sound++)
+        if (formats[sound].kind == LK_KIND_SOUND &&
+            g_strcmp0(formats[sound].demuxer, formats[format].demuxer) == 0)
+            return sound;
+    return LK_FORMAT_TRACK;
 }
 
 lk_format lk_format_named(const char *path)

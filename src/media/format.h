@@ -43,6 +43,21 @@ typedef enum {
     LK_FORMAT_FLV,
     LK_FORMAT_WMV,
     LK_FORMAT_OGV,
+    LK_FORMAT_MP3,
+    LK_FORMAT_AAC,
+    LK_FORMAT_M4A,
+    LK_FORMAT_FLAC,
+    LK_FORMAT_OGG,
+    LK_FORMAT_WAV,
+    LK_FORMAT_AIFF,
+    LK_FORMAT_CAF,
+    LK_FORMAT_AMR,
+    LK_FORMAT_WV,
+    LK_FORMAT_APE,
+    LK_FORMAT_WMA,
+    LK_FORMAT_MKA,
+    LK_FORMAT_WEBA,
+    LK_FORMAT_TRACK, /* sound alone, in a video's container that has no name for that */
     LK_FORMAT_COUNT,
 } lk_format;
 
@@ -66,6 +81,9 @@ lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path);
 
 /* What a file's extension claims. */
 lk_format lk_format_named(const char *path);
+
+/* What a video's container is called when it holds only sound. */
+lk_format lk_format_without_picture(lk_format format);
 
 /* The format whose name is `name`, or LK_FORMAT_NONE. */
 lk_format lk_format_called(const char *name);

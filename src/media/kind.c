@@ -4,6 +4,7 @@
 #include "media/ffmpeg.h"
 #include "media/mesh.h"
 #include "media/reader.h"
+#include "media/sound.h"
 #include "media/video.h"
 
 static const lk_kind_info kinds[] = {
@@ -18,6 +19,13 @@ static const lk_kind_info kinds[] = {
      .medium = LK_KIND_IMAGE,
      .instead = LK_KIND_SOUND,
      .decode = lk_decode_video,
+     .package = "ffmpeg",
+     .is_installed = lk_ffmpeg_is_installed},
+    {.choice = {"sound", "music, speech and other recordings"},
+     .noun = "a sound",
+     .kind = LK_KIND_SOUND,
+     .medium = LK_KIND_SOUND,
+     .decode = lk_decode_sound,
      .package = "ffmpeg",
      .is_installed = lk_ffmpeg_is_installed},
     {.choice = {"mesh", "3D models"},

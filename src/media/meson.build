@@ -24,9 +24,12 @@ sources += files(
   'surface.c',
   'reader.c',
   'shots.c',
+  'sound.c',
+  'spectrogram.c',
   'srgb.c',
   'transcript.c',
   'video.c',
+  'waveform.c',
   'wire.c',
 )
 libraries += [dependency('lcms2'), dependency('libexif'), dependency('libjpeg'), dependency('zlib')]

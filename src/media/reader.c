@@ -171,7 +171,8 @@ const lk_kind_info *lk_reader_kind(const lk_reader *reader)
 
 lk_opened lk_reader_opened(lk_reader *reader)
 {
-    return (lk_opened){fileno(reader->file), reader->stat.st_size, reader->path, &reader->helper};
+    return (lk_opened){fileno(reader->file), reader->stat.st_size, reader->path, &reader->helper,
+                       reader->format};
 }
 
 /* The decoder takes nothing but open files, so bytes become one that lives in memory. */

@@ -62,6 +62,7 @@ typedef struct {
     int64_t size;
     const char *path; /* "" for bytes */
     lk_helper *helper;
+    lk_format format; /* as sniffed */
 } lk_opened;
 
 lk_opened lk_reader_opened(lk_reader *reader);

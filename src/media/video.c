@@ -4,6 +4,7 @@
 #include "media/ffmpeg.h"
 #include "media/reader.h"
 #include "media/shots.h"
+#include "media/sound.h"
 
 #define RATE 4 /* frames looked at in a second */
 
@@ -71,6 +72,10 @@ bool lk_decode_video(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk
         return false;
     g_autoptr(lk_image) first = read_frame(run);
     const lk_transcript *said = lk_ffmpeg_transcript(run);
+    if (!said->has_picture && said->has_sound) {
+        facts->format = lk_format_without_picture(facts->format);
+        return lk_decode_sound(reader, sink, facts, error);
+    }
     if (said->has_picture && said->frame_rate < LEAST_FLUENT_RATE) {
         g_clear_pointer(&first, lk_image_free);
         lk_ffmpeg_free(run);

@@ -16,6 +16,7 @@ typedef enum {
     LK_COLOUR_SHARES = 1 << 2, /* a share for each of the LK_COLOUR_BINS */
     LK_REGION_SET = 1 << 3,    /* an lk_regions */
     LK_KEYPOINTS = 1 << 4,     /* an lk_constellation */
+    LK_UTTERANCE = 1 << 5,     /* an lk_utterance */
 } lk_traits;
 
 /* Another form of a descriptor, always of one size. */
@@ -42,6 +43,8 @@ typedef struct {
     void (*measure)(lk_descriptor query, const void *rows, size_t size, size_t count, float *out);
     /* Optional: give values that `measure` never falls below, and never rises above. */
     const lk_screen *bound, *cap;
+    /* Optional: how many seconds into the row's part the query was found. */
+    float (*locate)(lk_descriptor query, lk_descriptor row);
 } lk_metric;
 
 const lk_choice *lk_metric_at(size_t n);

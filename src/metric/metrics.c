@@ -5,6 +5,7 @@
 #include "metric/emd.h"
 #include "metric/quadratic.h"
 #include "metric/vector.h"
+#include "metric/warping.h"
 
 /* clang-format off */
 static const lk_metric *const metrics[] = {
@@ -18,6 +19,7 @@ static const lk_metric *const metrics[] = {
     &lk_metric_quadratic,
     &lk_metric_emd,
     &lk_metric_matches,
+    &lk_metric_warping,
 };
 /* clang-format on */
 
@@ -31,6 +33,7 @@ static const struct {
     {LK_COLOUR_SHARES, "the colour bins of the method histogram"},
     {LK_REGION_SET, "the sets of the method regions"},
     {LK_KEYPOINTS, "the points of the method keypoints"},
+    {LK_UTTERANCE, "the frames of the method speech"},
 };
 
 const lk_choice *lk_metric_at(size_t n)

@@ -57,10 +57,14 @@ static part standardise(const lk_term *term, double total_weight)
     float distances[SAMPLE];
     lk_term_measure(term, (const void *)sample->data, sample->len, distances);
     double mean = 0, variance = 0;
+    size_t count = 0; /* an empty descriptor has no distance */
     for (guint i = 0; i < sample->len; i++)
-        mean += (double)distances[i] / sample->len;
-    for (guint i = 0; i < sample->len; i++)
-        variance += (distances[i] - mean) * (distances[i] - mean) / sample->len;
+        if (!isnan(distances[i]))
+            distances[count++] = distances[i];
+    for (size_t i = 0; i < count; i++)
+        mean += distances[i] / (double)count;
+    for (size_t i = 0; i < count; i++)
+        variance += (distances[i] - mean) * (distances[i] - mean) / (double)count;
 
     part p = {.term = term, .mean = (float)mean};
     p.factor = (float)(term->weight / total_weight / (variance > 1e-60 ? sqrt(variance) : 1));

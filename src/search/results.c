@@ -61,6 +61,22 @@ static GHashTable *thin_ties(const lk_inquiry *inquiry, const lk_corpus *corpus,
     return lk_items_first_by_name(view->db, &view->filter, tied, bound, wanted);
 }
 
+/* Where the row's part starts, or where in it the first term finds its query. */
+static double seconds_of(const lk_inquiry *inquiry, const lk_corpus *corpus, uint32_t row)
+{
+    const lk_term *term = (const void *)inquiry->terms->data;
+    while (term < &g_array_index(inquiry->terms, lk_term, inquiry->terms->len - 1) &&
+           term->corpus != corpus)
+        term++;
+    double seconds = corpus->keys[row].seconds;
+    if (term->corpus == corpus && term->metric->locate) {
+        g_autofree void *data = g_malloc(corpus->method->size);
+        size_t size = lk_corpus_fetch(term->corpus, NULL, row, data);
+        seconds += size ? term->metric->locate(term->query, (lk_descriptor){data, size}) : 0;
+    }
+    return round(seconds * 100) / 100;
+}
+
 /* Adds the names of the picks from `first` on that tie with it, and returns the pick after them. */
 static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking *ranking,
                       guint first)
@@ -73,7 +89,7 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
     g_autoptr(GHashTable) kept = thin_ties(inquiry, ranking->corpus, picks + first, next - first);
     for (guint n = first; n < next; n++) {
         hit.item = lk_ranking_key(ranking, n).item;
-        hit.seconds = lk_ranking_key(ranking, n).seconds;
+        hit.seconds = seconds_of(inquiry, ranking->corpus, picks[n].row);
         if (kept && !g_hash_table_contains(kept, GSIZE_TO_POINTER(hit.item)))
             continue;
         lk_name copied[2] = {{.name = ranking->names ? (char *)ranking->names[picks[n].row] : ""}};
