@@ -64,6 +64,14 @@ static void read_picture(lk_transcript *t, const char *line)
             t->size =
                 (lk_size){(int)number, (int)MIN(g_ascii_strtoull(end + 1, NULL, 10), G_MAXUINT16)};
     }
+    const char *shape = strstr(line, "SAR "); /* of a pixel */
+    if (shape) {
+        char *end;
+        double ratio = g_ascii_strtod(shape + 4, &end);
+        ratio = *end == ':' ? ratio / g_ascii_strtod(end + 1, NULL) : 1;
+        if (ratio >= 0.1 && ratio <= 10)
+            t->size.width = (int)lround(t->size.width * ratio);
+    }
 }
 
 static void read_stream(lk_transcript *t, const char *line)

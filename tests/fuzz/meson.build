@@ -7,6 +7,7 @@ fuzzers = {
   'tag_table': 5000,
   'safetensors': 10000,
   'tokenizer': 10000,
+  'transcript': 10000,
   'truth': 8000,
   'vectors': 8000,
 }

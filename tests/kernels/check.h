@@ -19,6 +19,8 @@
     X(sweep) \
     X(stencil) \
     X(mix) \
+    X(spectrum) \
+    X(warp) \
     X(neural) \
     X(transport) \
     X(hamming) \

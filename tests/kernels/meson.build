@@ -10,6 +10,8 @@ checks = files(
   'sweep.c',
   'stencil.c',
   'mix.c',
+  'spectrum.c',
+  'warp.c',
   'neural.c',
   'transport.c',
   'patch.c',

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static void check_spectrum(const lk_patch_kernels *k)
+static void check_patch_spectrum(const lk_patch_kernels *k)
 {
     float patch[LK_PATCH_AREA], ours[LK_PATCH_AREA], plain[LK_PATCH_AREA];
     random_floats(patch, LK_PATCH_AREA, 0, 1);
@@ -64,7 +64,7 @@ static void check_covary(const lk_patch_kernels *k)
 void check_patch(int isa)
 {
     const lk_patch_kernels *k = lk_patch_for(isa);
-    check_spectrum(k);
+    check_patch_spectrum(k);
     check_covary(k);
     for (int n = 0; n < 21; n++)
         check_direction(k, 0.3 * n);

@@ -57,8 +57,8 @@ static void check_blur(const lk_sheets_kernels *k, int radius, const lk_sheet *i
     }
 }
 
-static void check_warp(const lk_sheets_kernels *k, const lk_sheet *in, const lk_sheet *out,
-                       const lk_sheet *twin)
+static void check_sheet_warp(const lk_sheets_kernels *k, const lk_sheet *in, const lk_sheet *out,
+                             const lk_sheet *twin)
 {
     lk_affine m = {1.2F, -0.4F, 0.3F, 0.3F, 0.9F, -3.1F};
     k->warp(in, &m, out);
@@ -116,7 +116,7 @@ void check_sheets(int isa)
     check_luma(k, &out, &twin);
     for (int radius = 0; radius <= LK_LONGEST_BLUR; radius++)
         check_blur(k, radius, &in, &out, &twin);
-    check_warp(k, &in, &out, &twin);
+    check_sheet_warp(k, &in, &out, &twin);
     check_hessian(k, &in, &out, &twin);
     check_peaks(k);
 }
