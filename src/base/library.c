@@ -1,5 +1,7 @@
 #include "base/library.h"
 
+#include "base/lock.h"
+
 #include <dlfcn.h>
 
 static bool find_functions(const lk_library *library)
@@ -17,7 +19,7 @@ static bool find_functions(const lk_library *library)
 bool lk_library_load(lk_library *library, lk_error *error)
 {
     static GMutex mutex;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    LK_LOCK(&mutex);
     if (!library->loaded)
         library->loaded = find_functions(library);
     return library->loaded ||

@@ -1,5 +1,6 @@
 #include "dupes/collection.h"
 
+#include "base/lock.h"
 #include "feature/methods.h"
 #include "media/preview.h"
 #include "media/reader.h"
@@ -209,7 +210,7 @@ void lk_collection_free(lk_collection *collection)
 
 static GBytes *fetch_preview(lk_collection *c, int64_t item)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&c->lock);
+    LK_LOCK(&c->lock);
     g_autoptr(lk_cursor) row =
         lk_select(c->db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
     size_t size = 0;
@@ -224,7 +225,7 @@ lk_image *lk_collection_preview(lk_collection *collection, uint32_t specimen)
     lk_image *image = lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
                                         LK_WORKING_SIDE, LK_WORKING_SIDE, &error);
     if (!image) {
-        g_autoptr(GMutexLocker) held = g_mutex_locker_new(&collection->lock);
+        LK_LOCK(&collection->lock);
         lk_db_damaged(collection->db, error.message);
     }
     return image;

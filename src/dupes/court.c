@@ -1,5 +1,6 @@
 #include "dupes/court.h"
 
+#include "base/lock.h"
 #include "base/pool.h"
 #include "feature/landmarks.h"
 
@@ -45,7 +46,7 @@ void lk_court_free(lk_court *court)
 
 bool lk_court_step(lk_court *court)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&court->lock);
+    LK_LOCK(&court->lock);
     return lk_meter_step(&court->meter, court->error);
 }
 

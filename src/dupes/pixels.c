@@ -1,5 +1,7 @@
 #include "dupes/pixels.h"
 
+#include "base/lock.h"
+
 #include <xxhash.h>
 
 enum {
@@ -54,7 +56,7 @@ static const lk_image *decode_whole(lk_reader *reader, const lk_specimen *s)
 static const XXH128_hash_t *recall(lk_pixel_lab *lab, const lk_specimen *s,
                                    const XXH128_hash_t *offer)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lab->lock);
+    LK_LOCK(&lab->lock);
     if (offer && !g_hash_table_contains(lab->digests, s))
         g_hash_table_insert(lab->digests, (void *)s, g_memdup2(offer, sizeof *offer));
     return g_hash_table_lookup(lab->digests, s);

@@ -3,6 +3,7 @@
  * it while the others go on. */
 #include "ingest/intake.h"
 
+#include "base/lock.h"
 #include "base/pool.h"
 #include "ingest/examination.h"
 #include "store/cards.h"
@@ -57,7 +58,7 @@ static lk_finding *new_finding(intake *in)
  * new, and so the caller's to fill. */
 static bool claim(intake *in, const lk_hash *hash, lk_finding **finding)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    LK_LOCK(&in->lock);
     *finding = hash ? g_hash_table_lookup(in->claims, hash) : NULL;
     if (*finding)
         return false;
@@ -74,7 +75,7 @@ static bool has_already(intake *in, const lk_finding *finding, const lk_stored_m
 {
     if (!finding->id)
         return false;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    LK_LOCK(&in->lock);
     return lk_item_has(in->known, method, finding->id);
 }
 
@@ -82,7 +83,7 @@ static bool may_go_on(void *context, lk_error *error)
 {
     intake *in = context;
     lk_meter *meter = &in->survey->ledger->meter;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    LK_LOCK(&in->lock);
     return (!in->failure.status && lk_meter_reach(meter, meter->state.done, &in->failure)) ||
            lk_fail(error, LK_ERROR_CANCELLED, "the run was stopped");
 }
@@ -90,7 +91,7 @@ static bool may_go_on(void *context, lk_error *error)
 /* The failure of a model, or of the disk, is no verdict on the file, and ends the run. */
 static bool give_up(intake *in, lk_error *error)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->lock);
+    LK_LOCK(&in->lock);
     error->status = LK_ERROR_IO;
     return lk_fail_as(&in->failure, error);
 }
@@ -156,7 +157,7 @@ static GArray *take_batch(intake *in)
 
 static bool commit(intake *in, const GArray *batch)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&in->writing);
+    LK_LOCK(&in->writing);
     lk_db_begin(in->survey->db);
     for (guint i = 0; i < batch->len; i++)
         lk_record(in->survey, g_array_index(batch, lk_outcome, i));

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/image.h"
+#include "base/lock.h"
 #include "base/pool.h"
 #include "model/language.h"
 #include "model/vision.h"
@@ -105,7 +106,7 @@ bool lk_model_embed_image(lk_model *model, const lk_image *image, float *out, lk
 
 static const lk_tokenizer *tokenizer_of(lk_model *model, lk_error *error)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&model->lock);
+    LK_LOCK(&model->lock);
     if (!model->tokenizer)
         model->tokenizer = lk_tokenizer_open(model->folder, model->language.vocabulary, error);
     return model->tokenizer;
@@ -131,7 +132,7 @@ static bool pack_part(size_t n, G_GNUC_UNUSED unsigned worker, void *context)
     const packing *job = context;
     lk_workspace *space = borrow_space(job->model);
     lk_vision_pack(&job->model->vision, n, job->precision, space);
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&job->model->lock);
+    LK_LOCK(&job->model->lock);
     return return_space(job->model, space, &job->model->failure);
 }
 

@@ -1,5 +1,6 @@
 #include "model/rack.h"
 
+#include "base/lock.h"
 #include "model/identity.h"
 #include "model/parts.h"
 
@@ -75,7 +76,7 @@ static slot *add(lk_rack *rack, const lk_model_record *record, int64_t stamp, lk
 
 void lk_rack_add(lk_rack *rack, const lk_model_record *record, lk_model *model)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&rack->lock);
+    LK_LOCK(&rack->lock);
     if (find(rack, record, record->stamp))
         lk_model_free(model);
     else
@@ -118,7 +119,7 @@ static lk_model *get(lk_rack *rack, const lk_model_record *record, unsigned thre
 lk_model *lk_rack_get(lk_rack *rack, const lk_model_record *record, unsigned threads,
                       lk_error *error)
 {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&rack->lock);
+    LK_LOCK(&rack->lock);
     lk_model *model = get(rack, record, threads, error);
     if (!model)
         lk_blame_model(record->source, error);
