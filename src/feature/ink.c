@@ -111,6 +111,19 @@ static uint8_t *find_ink(const lk_image *page, const lk_image *paper)
     return g_steal_pointer(&ink);
 }
 
+/* Broad strokes may as well be a brush's, so the broader they are, the barer the paper must be. */
+static bool is_only_lines(const lk_image *page, const lk_image *paper, const uint8_t *ink)
+{
+    size_t area = size_of(page) / 3, width = page->width, amount = 0, rim = 1;
+    for (size_t i = 0; i + width < area; i++) {
+        amount += ink[i];
+        rim += abs(ink[i] - ink[i + 1]) + abs(ink[i] - ink[i + width]);
+    }
+    double breadth = 200.0 * (double)amount / (double)rim / MAX(page->width, page->height); /* % */
+    double loss = (double)edge_energy(page) / (double)(edge_energy(paper) + 1);
+    return amount / 255 < area / 3 && loss > 6 * MAX(breadth * breadth, 1);
+}
+
 lk_image *lk_lift_ink(const lk_image *image, bool *only_lines)
 {
     g_autoptr(lk_image) page = lk_image_copy(image);
@@ -118,15 +131,11 @@ lk_image *lk_lift_ink(const lk_image *image, bool *only_lines)
         invert(page);
     g_autoptr(lk_image) paper = bare_paper(page);
     g_autofree uint8_t *ink = find_ink(page, paper);
-    *only_lines = ink && 6 * edge_energy(paper) < edge_energy(page);
+    *only_lines = ink && is_only_lines(page, paper, ink);
     if (!ink)
         return NULL;
-    size_t total = 0, area = size_of(page) / 3;
-    for (size_t i = 0; i < area; i++) {
-        total += ink[i];
+    for (size_t i = 0; i < size_of(page) / 3; i++)
         memset(page->pixels + 3 * i, 255 - ink[i], 3);
-    }
-    *only_lines &= total / 255 < area / 3;
     return g_steal_pointer(&page);
 }
 

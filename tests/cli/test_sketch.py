@@ -114,6 +114,12 @@ def test_a_rough_painting_finds_its_photo(ask, seed):
     assert (method, found[0]) == ("paint", f"{seed:03}.jpg")
 
 
+def test_brush_strokes_over_a_pale_ground_are_a_painting(ask):
+    canvas = drawing("boot", pen="saddlebrown", width=14)
+    ImageDraw.Draw(canvas).rectangle((0, 280, *CANVAS), "tan")
+    assert ask(canvas)[0] == "paint"
+
+
 @pytest.mark.parametrize("name", SUNS)
 def test_transparency_means_anything(ask, name):
     answers = []
