@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench import inputs, report
 from bench.programs import Index
-from bench.settings import scaled
+from bench.settings import PHOTOS, scaled
 
 SHARDS = 4
 
@@ -43,5 +43,5 @@ def measure(what: str, folder: Path) -> list[list[str]]:
 
 def run() -> None:
     rows = measure("of 12 megapixels", inputs.camera_jpegs(scaled(100)))
-    rows += measure("of 500x375", inputs.small_jpegs(scaled(5000)))
+    rows += measure("others", PHOTOS or inputs.small_jpegs(scaled(5000)))
     report.table("Shards and merging, for each photo", ["", "CPU", "elapsed", "index"], rows)

@@ -3,11 +3,13 @@
 import os
 import shutil
 import signal
+import subprocess
 import time
 
 import pytest
 from conftest import Likeness, changes, make_photo, make_photos, path_of
 from labelled import exiftool, make_crowd, put, refresh, xmp
+from tiny_models import write_model
 
 METHODS = "--method", "look,moments,keypoints"
 
@@ -39,7 +41,7 @@ def copy_of(likeness, directory):
 
 @pytest.fixture(scope="module")
 def album(tmp_path_factory):
-    """Photos with copies, links, labels, every kind of sidecar, and a page."""
+    """Photos with copies, links, labels, every kind of sidecar, a page and a video."""
     folder = tmp_path_factory.mktemp("merge") / "album"
     photos = make_photos(folder / "zoo", 12, size=(320, 240))
     for n, photo in enumerate(photos):
@@ -51,6 +53,8 @@ def album(tmp_path_factory):
         shutil.copy2(photos[n], folder / f"copy{n}.jpg")
         os.link(photos[4 + n], folder / f"link{n}.jpg")
         make_photo(n, (320, 240)).save(folder / f"again{n}.jpg", quality=60)
+    slides = ["-framerate", "0.5", "-i", folder / "zoo/%03d.jpg", "-t", "6", "-r", "2"]
+    subprocess.run(["ffmpeg", "-v", "error", *slides, folder / "film.mp4"], check=True)
     (folder / "broken.jpg").write_bytes(b"\xff\xd8\xff")
     (folder / "page.html").write_text("".join(f"<img src=zoo/{p.name} alt=stork>" for p in photos))
     return folder
@@ -136,7 +140,7 @@ def test_a_wrong_shard_makes_no_index(likeness, tmp_path, shard):
 def test_merged_shards_answer_as_one_run(likeness, shards, album, expected):
     """This also fails when the schema gains a table that src/merge/contents.c does not list."""
     before = [(shard.directory / "catalog.db").read_bytes() for shard in shards]
-    assert merge(likeness, *shards)["files"] == 36
+    assert merge(likeness, *shards)["files"] == 37
     assert answers(likeness, album) == expected
     again = merge(likeness, *reversed(shards), likeness)
     assert again == {"indexes": 3, "items": 0, "files": 0, "missing_shards": 0}
@@ -194,17 +198,21 @@ def test_a_shard_that_does_not_fit_is_named(likeness, shards, tmp_path, change, 
     assert not likeness.directory.exists()
 
 
-def test_models_must_be_the_same(likeness, photos, tmp_path):
-    a, b = shards_of(photos, tmp_path, 2)
-    for shard, name in (a, "small"), (b, "base"):
-        shard.sql("UPDATE method SET name = 'dinov2'")
-        shard.sql("INSERT INTO model SELECT id, ?1, '/models', ?1, 0, 0 FROM method", name)
-    assert "its model for dinov2 is base" in refusal(likeness, a, b)
-    b.sql("UPDATE model SET fingerprint = 'small', precision = 1")
-    assert "same --precision" in refusal(likeness, a, b)
-    b.sql("UPDATE model SET precision = 0")
+def test_shards_must_have_one_model(likeness, photos, tmp_path):
+    def retrain(config, tensors):
+        tensors["layernorm.bias"] += 1
+
+    model = ["--model", write_model(tmp_path / "model", "dinov2"), "--method", "dinov2"]
+    a, b = shards_of(photos, tmp_path, 2, *model, "--precision", "f32")
+    whole = Likeness(tmp_path / "whole")
+    whole.index(photos, *model, "--precision", "f32")
     merge(likeness, a, b)
-    assert likeness.sql("SELECT * FROM model") == a.sql("SELECT * FROM model")
+    stranger = put(tmp_path, "stranger.jpg")
+    assert likeness.search(stranger) == whole.search(stranger)
+    b.sql("UPDATE model SET precision = 1")
+    assert "same --precision" in refusal(likeness, b)
+    a.index("--model", write_model(tmp_path / "other", "dinov2", retrain))
+    assert f"its model for dinov2 is {tmp_path}/other" in refusal(likeness, a)
 
 
 def test_a_damaged_source_is_blamed(likeness, shards, tmp_path):
