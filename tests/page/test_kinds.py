@@ -2,7 +2,9 @@
 
 import subprocess
 
+import numpy as np
 import pytest
+from recordings import RATE, record, tune
 from scenes import scene
 from served import Served
 from tiny_models import write_model
@@ -12,6 +14,15 @@ from page.browser import becomes, eventually
 SHOT = 2  # seconds
 # Holds a player where it starts, so that a slow machine sees the same as a fast one.
 HOLD = "addEventListener('play', ({target}) => { target.pause(); window.played = true; }, true)"
+
+
+def start_of(page, name):
+    """Opens a result, and gives the second from which it plays."""
+    page.run(HOLD)
+    page.click(name)
+    eventually(lambda: page.run("return window.played"))
+    becomes(lambda: page.read("video, audio", "e.readyState >= e.HAVE_CURRENT_DATA"), [True])
+    return page.read("video, audio", "e.currentTime")[0]
 
 
 @pytest.fixture
@@ -36,14 +47,21 @@ def test_a_video_plays_from_the_second_that_matched(page, likeness, film):
         page.open(served, like=like)
         assert page.read(".badge") == [f"0:{int(hit['seconds']):02}"]
         assert "seconds=" in page.read(".tile img", "e.src")[0]
-        page.run(HOLD)
-        page.click("film.mp4")
-        eventually(lambda: page.run("return window.played"))
-        assert page.read("video", "e.currentTime")[0] == pytest.approx(hit["seconds"], abs=0.5)
+        assert start_of(page, "film.mp4") == pytest.approx(hit["seconds"], abs=0.5)
         page.click("Close")
         page.click("Remove: Like")
         page.click("Videos")
         becomes(page.tiles, [hit["item"]])
+
+
+def test_a_recording_plays_from_its_excerpt(page, likeness, tmp_path):
+    samples = np.concatenate([tune(seed, 10) for seed in range(3)])
+    likeness.index(record(tmp_path / "long.wav", samples), "--method", "sound")
+    with Served(likeness, "--no-open") as served:
+        page.open(served)
+        page.pick(record(tmp_path / "excerpt.wav", samples[22 * RATE : 28 * RATE]))
+        page.shows("1 result")
+        assert start_of(page, "long.wav") == pytest.approx(22, abs=5)
 
 
 def test_a_model_in_three_dimensions_is_an_example_and_is_rendered(page, likeness, tmp_path):

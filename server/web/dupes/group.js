@@ -41,7 +41,7 @@ function fileCard(group, file, index) {
     h(
       "small",
       {},
-      `${pixels(file)} · ${bytes(file.bytes)}`,
+      [pixels(file), bytes(file.bytes)].filter(Boolean).join(" · "),
       file.offline && " · its drive is away",
     ),
   );

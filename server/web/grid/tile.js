@@ -32,7 +32,7 @@ function label(link, entry) {
 }
 
 /** @param {Entry} entry */
-export function isByMeaningAlone({ matches }) {
+function isByMeaningAlone({ matches }) {
   return Boolean(matches?.length && matches.every(({ source }) => source === "meaning"));
 }
 

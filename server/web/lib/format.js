@@ -25,9 +25,9 @@ export function bytes(count) {
   return `${amount} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
-/** @param {Size} size */
+/** @param {Size} size which a sound or a model lacks */
 export function pixels(size) {
-  return `${size.width} × ${size.height}`;
+  return size.width ? `${size.width} × ${size.height}` : "";
 }
 
 /** @param {number} seconds as 0:07 or 1:02:07 */
