@@ -8,7 +8,7 @@
 #include "store/descriptors.h"
 
 typedef enum {
-    APART,   /* it has code of its own, here or in frame.c or files.c */
+    APART,   /* it has code of its own, here or in skeleton.c or files.c */
     DERIVED, /* the target makes its own */
     POOLED,  /* the target gains every row that it lacks */
     WHOLE,   /* an owner's rows go together, unless the target has some for that owner */

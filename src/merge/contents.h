@@ -10,7 +10,7 @@ bool lk_contents_known(lk_db *db, lk_error *error);
 /* How far lk_contents_merge will move its meter for this source. */
 uint64_t lk_contents_steps(lk_db *db);
 
-/* Follows lk_frame_join. Commits in batches, each of which leaves the target sound, and adds what
- * was new to the report. */
+/* Follows lk_skeleton_join. Commits in batches, each of which leaves the target sound, and adds
+ * what was new to the report. */
 bool lk_contents_merge(const lk_crossing *crossing, lk_meter *meter, lk_merge_report *report,
                        lk_error *error);

@@ -51,10 +51,10 @@ static int64_t land(lk_db *db, lk_ferry *ferry)
     return lk_ferry_land(ferry) ? lk_db_last_id(db) : 0;
 }
 
-static void succeed(lk_db *db, version old, version heir)
+static void succeed(lk_db *db, version earlier, version later)
 {
-    if (old.item && heir.item && old.item != heir.item)
-        lk_item_succeed(db, old.item, heir.item);
+    if (earlier.item && later.item && earlier.item != later.item)
+        lk_item_succeed(db, earlier.item, later.item);
 }
 
 size_t lk_files_carry(const lk_crossing *c, lk_range range)

@@ -1,8 +1,8 @@
-/* lk_merge. The frames of all the indexes are first joined in memory, so that a missing shard or a
- * mismatch is found before anything is written. One source is open at a time. */
+/* lk_merge. The skeletons of all the indexes are first joined in memory, so that a missing shard or
+ * a mismatch is found before anything is written. One source is open at a time. */
 #include "base/path.h"
 #include "merge/contents.h"
-#include "merge/frame.h"
+#include "merge/skeleton.h"
 #include "store/index.h"
 
 typedef struct {
@@ -31,18 +31,18 @@ static bool for_each(merger *m, const GPtrArray *directories, step_fn *step, lk_
     return going;
 }
 
-static bool try_frame(merger *m, lk_db *source, lk_error *error)
+static bool try_skeleton(merger *m, lk_db *source, lk_error *error)
 {
     g_auto(lk_crossing) crossing = lk_crossing_new(source, m->target);
-    if (!lk_contents_known(source, error) || !lk_frame_join(&crossing, error))
+    if (!lk_contents_known(source, error) || !lk_skeleton_join(&crossing, error))
         return false;
-    lk_frame_conclude(&crossing);
+    lk_skeleton_conclude(&crossing);
     return true;
 }
 
 static bool check_methods(merger *m, lk_db *source, lk_error *error)
 {
-    return lk_frame_has_methods(source, m->target, error);
+    return lk_skeleton_has_methods(source, m->target, error);
 }
 
 static bool count_steps(merger *m, lk_db *source, lk_error *error)
@@ -55,11 +55,11 @@ static bool merge_one(merger *m, lk_db *source, lk_error *error)
 {
     g_auto(lk_crossing) crossing = lk_crossing_new(source, m->target);
     lk_db_begin(m->target);
-    if (!lk_frame_join(&crossing, error) || !lk_db_commit(m->target, error) ||
+    if (!lk_skeleton_join(&crossing, error) || !lk_db_commit(m->target, error) ||
         !lk_contents_merge(&crossing, &m->meter, &m->report, error))
         return false;
     lk_db_begin(m->target);
-    lk_frame_conclude(&crossing);
+    lk_skeleton_conclude(&crossing);
     return lk_db_ok(source, error) && lk_db_commit(m->target, error);
 }
 
@@ -72,8 +72,8 @@ static bool rehearse(const lk_index *index, GPtrArray *sources, bool partial, lk
 
     lk_index *stage = lk_index_in_memory(NULL, NULL);
     merger m = {.target = stage->memory};
-    bool fit = for_each(&m, all, try_frame, error) && for_each(&m, all, check_methods, error) &&
-               (partial || !lk_frame_missing_shards(m.target, error));
+    bool fit = for_each(&m, all, try_skeleton, error) && for_each(&m, all, check_methods, error) &&
+               (partial || !lk_skeleton_missing_shards(m.target, error));
     lk_close(stage);
     return fit;
 }
@@ -107,7 +107,7 @@ bool lk_merge(lk_index *index, const lk_merge_options *options, lk_merge_report 
                 {.indexes = sources->len}};
     if (!for_each(&m, sources, count_steps, error) || !for_each(&m, sources, merge_one, error))
         return false;
-    m.report.missing_shards = lk_frame_missing_shards(m.target, NULL);
+    m.report.missing_shards = lk_skeleton_missing_shards(m.target, NULL);
     if (report)
         *report = m.report;
     return lk_db_ok(m.target, error);

@@ -2,6 +2,6 @@ sources += files(
   'contents.c',
   'ferry.c',
   'files.c',
-  'frame.c',
   'merge.c',
+  'skeleton.c',
 )

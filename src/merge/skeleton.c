@@ -1,4 +1,4 @@
-#include "merge/frame.h"
+#include "merge/skeleton.h"
 
 #include "base/path.h"
 #include "feature/method.h"
@@ -162,14 +162,14 @@ static bool join_folders(const lk_crossing *c, lk_error *error)
     return true;
 }
 
-bool lk_frame_join(const lk_crossing *crossing, lk_error *error)
+bool lk_skeleton_join(const lk_crossing *crossing, lk_error *error)
 {
     join_settings(crossing);
     return join_methods(crossing, error) && join_folders(crossing, error) &&
            lk_db_ok(crossing->from, error) && lk_db_ok(crossing->to, error);
 }
 
-void lk_frame_conclude(const lk_crossing *crossing)
+void lk_skeleton_conclude(const lk_crossing *crossing)
 {
     g_autoptr(GPtrArray) offered = lk_folders_load(crossing->from);
     g_autoptr(GPtrArray) held = lk_folders_load(crossing->to);
@@ -186,7 +186,7 @@ void lk_frame_conclude(const lk_crossing *crossing)
     }
 }
 
-bool lk_frame_has_methods(lk_db *part, lk_db *whole, lk_error *error)
+bool lk_skeleton_has_methods(lk_db *part, lk_db *whole, lk_error *error)
 {
     g_autoptr(GPtrArray) wanted = lk_methods_load(whole), held = lk_methods_load(part);
     for (guint i = 0; i < wanted->len; i++) {
@@ -202,7 +202,7 @@ bool lk_frame_has_methods(lk_db *part, lk_db *whole, lk_error *error)
     return lk_db_ok(part, error);
 }
 
-size_t lk_frame_missing_shards(lk_db *db, lk_error *error)
+size_t lk_skeleton_missing_shards(lk_db *db, lk_error *error)
 {
     size_t missing = 0;
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
