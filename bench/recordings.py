@@ -1,5 +1,6 @@
 """Folders of videos and songs, kept under build/ for next time."""
 
+import functools
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,11 +31,10 @@ def pan(seed: int) -> Iterable[bytes]:
     return (photo.crop((3 * n, n, 3 * n + WIDTH, n + HEIGHT)).tobytes() for n in range(frames))
 
 
-def write_clip(n: int, stem: Path) -> None:
-    """Phones write no B-frames, and cameras and editors do."""
+def write_clip(structure: str, n: int, stem: Path) -> None:
     shots = CLIP_SECONDS // SHOT_SECONDS
     source = f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -r {FRAME_RATE} -i -"
-    coding = f"-vf format=yuv420p,noise=c0s=4:c0f=t -preset veryfast -b:v 10M -bf {3 * (n % 2)}"
+    coding = f"-vf format=yuv420p,noise=c0s=4:c0f=t -preset veryfast -b:v 10M {structure}"
     frames = (frame for shot in range(shots) for frame in pan(n * shots + shot))
     encode(f"{source} {coding}", stem.with_suffix(".mp4"), frames)
 
@@ -52,9 +52,14 @@ def write_song(n: int, stem: Path) -> None:
     encode(source, stem.with_suffix(".mp3"), (chord() for _ in range(2 * SONG_SECONDS)))
 
 
-def clips(count: int) -> Path:
-    """H.264 in full HD, at 10 Mbit/s."""
-    return inputs.folder_of("clips", count, write_clip)
+def phone_clips(count: int) -> Path:
+    """H.264 in full HD at 10 Mbit/s, with a whole frame each second and no B-frames."""
+    return inputs.folder_of("phone", count, functools.partial(write_clip, f"-g {FRAME_RATE} -bf 0"))
+
+
+def edited_clips(count: int) -> Path:
+    """The same with x264's defaults: B-frames, and whole frames only at cuts."""
+    return inputs.folder_of("edited", count, functools.partial(write_clip, ""))
 
 
 def songs(count: int) -> Path:

@@ -41,7 +41,6 @@ def compare(what: str, folder: Path, seconds: int, rival: str, module: str) -> N
         },
     )
     print(f"\nThe index takes {index.size() / played * 60 / 1e3:.0f} kB a minute.")
-    compare_lengths(files[0])
 
 
 def compare_lengths(file: Path) -> None:
@@ -54,10 +53,14 @@ def compare_lengths(file: Path) -> None:
             subprocess.run(["ffmpeg", "-v", "error", *looped], check=True)
             peak = peak_memory(Contender("", index.command("index", long), index.clear))
             peaks.append(f"{peak / 1e6:.0f} MB at {times} times its length")
-    print(f"One file peaks at {' and '.join(peaks)}.")
+    print(f"\nOne {file.suffix} file peaks at {' and '.join(peaks)}.")
 
 
 def run() -> None:
-    clips, songs = recordings.clips(scaled(4)), recordings.songs(scaled(16))
-    compare("clips in full HD", clips, recordings.CLIP_SECONDS, "PySceneDetect", "bench.cuts")
+    video = recordings.CLIP_SECONDS, "PySceneDetect", "bench.cuts"
+    compare("phone clips in full HD", recordings.phone_clips(scaled(2)), *video)
+    compare("edited clips in full HD", recordings.edited_clips(scaled(2)), *video)
+    songs = recordings.songs(scaled(12))
     compare("MP3 songs", songs, recordings.SONG_SECONDS, "librosa: load and MFCC", "bench.mfcc")
+    compare_lengths(next(recordings.phone_clips(scaled(2)).rglob("*.mp4")))
+    compare_lengths(next(songs.rglob("*.mp3")))

@@ -200,10 +200,17 @@ const lk_transcript *lk_ffmpeg_transcript(const lk_ffmpeg *run)
     return &run->transcript;
 }
 
+bool lk_ffmpeg_ok(const lk_ffmpeg *run, lk_error *error)
+{
+    return !run->failure.status || lk_fail_as(error, &run->failure);
+}
+
 bool lk_ffmpeg_finish(lk_ffmpeg *run, double seconds, lk_error *error)
 {
-    if (run->failure.status)
-        return lk_fail_as(error, &run->failure);
+    if (!lk_ffmpeg_ok(run, error))
+        return false;
+    if (run->output.fd >= 0)
+        return lk_fail(error, LK_ERROR_INPUT, "ffmpeg gave a senseless answer");
     int status = end_process(run);
     const char *complaint = run->transcript.complaint;
     if (WIFSIGNALED(status))

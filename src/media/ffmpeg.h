@@ -24,6 +24,9 @@ size_t lk_ffmpeg_read(lk_ffmpeg *run, void *out, size_t size);
 /* What it has said of the file, which is complete after the first read. */
 const lk_transcript *lk_ffmpeg_transcript(const lk_ffmpeg *run);
 
+/* Fails if reading was given up: for the time limit, or because the sink asked. */
+bool lk_ffmpeg_ok(const lk_ffmpeg *run, lk_error *error);
+
 /* After the last read: the verdict on a file of which `seconds` were decoded. A file that is
  * damaged after its start passes with a warning. Sets the facts' duration. */
 bool lk_ffmpeg_finish(lk_ffmpeg *run, double seconds, lk_error *error);

@@ -57,8 +57,8 @@ static void analyse(listener *l, const int16_t *block, size_t count)
 }
 
 /* Codecs give short frames, and it is cheaper for ffmpeg to convert and write long ones. */
-static const char filters[] = "asetnsamples=32768:p=0,"
-                              "aresample=" G_STRINGIFY(LK_SAMPLE_RATE) ":filter_size=16";
+static const char filters[] = "asetnsamples=8192:p=0,"
+                              "aresample=" G_STRINGIFY(LK_SAMPLE_RATE) ":filter_size=16:tsf=s16p";
 
 bool lk_decode_sound(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {

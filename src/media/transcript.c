@@ -3,6 +3,7 @@
  *     Input #0, mov,mp4,m4a,3gp,3g2,mj2, from 'file:/dev/stdin':
  *       Metadata:
  *         title           : Harbour
+ *       Duration: 00:01:05.31, start: 0.000000, bitrate: 9100 kb/s
  *       Stream #0:0(und): Video: h264 (High), yuv420p, 1920x1080, 9000 kb/s, 29.97 fps
  *         Side data:
  *           displaymatrix: rotation of -90.00 degrees
@@ -93,6 +94,14 @@ static void read_turn(lk_transcript *t, const char *line)
         t->size = (lk_size){t->size.height, t->size.width};
 }
 
+static double read_duration(char *text)
+{
+    double seconds = g_ascii_strtod(text, &text);
+    while (*text == ':')
+        seconds = 60 * seconds + g_ascii_strtod(text + 1, &text);
+    return seconds > 0 ? seconds : 0;
+}
+
 static void read_account(lk_transcript *t, char *line)
 {
     size_t indent = strspn(line, " ");
@@ -100,6 +109,8 @@ static void read_account(lk_transcript *t, char *line)
         t->place = after(line, "Input #") ? LK_AT_TAGS : LK_BEFORE_INPUT;
     else if (!indent)
         t->place = LK_AFTER_INPUT;
+    else if (after(line, "  Duration: "))
+        t->duration = read_duration(strchr(line, ':') + 1);
     else if (indent <= 4 && after(line + indent, "Stream #") && !strstr(line, " : "))
         read_stream(t, line);
     else if (indent == 2 && (after(line, "  Chapters:") || after(line, "  Program ")))

@@ -12,6 +12,7 @@ typedef struct {
     bool has_sound;
     lk_size size;        /* of the first picture stream, upright */
     double frame_rate;   /* of the same; 0 if unknown */
+    double duration;     /* in seconds, as the file claims; likewise */
     char complaint[200]; /* the first error, or "" */
 
     enum {

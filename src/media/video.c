@@ -1,3 +1,6 @@
+/* Phones and cameras code a frame on its own at least once a second. Those are enough, and cost a
+ * small part of the whole, so a first pass skims them. If it meets a longer gap, a second pass
+ * decodes the frames between as well, and takes over from there. */
 #include "media/video.h"
 
 #include "base/error.h"
@@ -6,11 +9,22 @@
 #include "media/shots.h"
 #include "media/sound.h"
 
+#include <math.h>
+
 #define RATE 4 /* frames looked at in a second */
 
 enum {
+    LONGEST_GAP = RATE + 1, /* in those frames */
     LEAST_FLUENT_RATE = 12, /* below it, a frame that nothing is predicted from may be a scene */
 };
+
+typedef struct {
+    lk_reader *reader;
+    const lk_sink *sink;
+    lk_facts *facts;
+    lk_shots *shots;
+    size_t count; /* of the frames that it has had */
+} viewing;
 
 /* Frames are dropped before they are scaled. Pixels come out square, and are never enlarged. */
 #define SHRINK "min(1,384/max(iw*sar,ih))"
@@ -20,15 +34,14 @@ static const char filters[] =
                              "))':flags=area";
 G_STATIC_ASSERT(LK_WORKING_SIDE == 384);
 
-/* What hasty decoding leaves out does not show at the working size. */
-static lk_ffmpeg *start(lk_reader *reader, const lk_sink *sink, lk_facts *facts, bool hasty,
-                        lk_error *error)
+/* `skipped` names frames as ffmpeg does. The lack of deblocking hardly shows at the working size.
+ */
+static lk_ffmpeg *start(const viewing *v, const char *skipped, lk_error *error)
 {
-    const char *shortcuts[] = {"-skip_frame", "noref", "-skip_loop_filter", "all", NULL};
+    const char *input[] = {"-skip_frame", skipped, "-skip_loop_filter", "all", NULL};
     const char *output[] = {"-map", "0:V:0", "-vf", filters,      "-pix_fmt", "rgb24",
                             "-c:v", "ppm",   "-f",  "image2pipe", NULL};
-    return lk_ffmpeg_start(reader, sink, facts, hasty ? shortcuts : (const char *[]){NULL}, output,
-                           error);
+    return lk_ffmpeg_start(v->reader, v->sink, v->facts, input, output, error);
 }
 
 /* A field of a PPM header, which ends with one blank. Of "P6" the digit counts. */
@@ -50,38 +63,81 @@ static lk_image *read_frame(lk_ffmpeg *run)
     return lk_ffmpeg_read(run, frame->pixels, size) == size ? g_steal_pointer(&frame) : NULL;
 }
 
-/* Takes over `frame`, the first one. */
-static bool watch(lk_ffmpeg *run, lk_image *frame, const lk_sink *sink, lk_facts *facts,
-                  lk_error *error)
+static bool is_repeat(const lk_image *a, const lk_image *b)
 {
-    g_autoptr(lk_shots) shots = lk_shots_new(sink, RATE);
-    size_t count = 0;
-    for (; frame; frame = read_frame(run), count++)
-        if (!lk_shots_add(shots, frame, error))
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->pixels, b->pixels, 3 * lk_area((lk_size){a->width, a->height})) == 0;
+}
+
+static bool show(viewing *v, const lk_image *frame, size_t times, lk_error *error)
+{
+    bool going = true;
+    for (; going && times; times--, v->count++)
+        going = lk_shots_add(v->shots, lk_image_copy(frame), error);
+    return going;
+}
+
+/* ffmpeg fills a gap with repeats, so a frame is shown only once the next proves the gap short.
+ * Sets `enough` if that held to the end. */
+static bool skim(viewing *v, lk_ffmpeg *run, bool *enough, lk_error *error)
+{
+    g_autoptr(lk_image) held = NULL;
+    size_t times = 0;
+    for (lk_image *frame; times <= LONGEST_GAP && (frame = read_frame(run)); times++) {
+        bool fresh = held && !is_repeat(held, frame);
+        bool going = !fresh || show(v, held, times, error);
+        times = fresh ? 0 : times;
+        lk_image_free(held);
+        held = frame;
+        if (!going)
             return false;
-    facts->width = lk_ffmpeg_transcript(run)->size.width;
-    facts->height = lk_ffmpeg_transcript(run)->size.height;
-    return lk_ffmpeg_finish(run, (double)count / RATE, error) &&
-           (facts->preview = lk_shots_finish(shots, error));
+    }
+    const lk_transcript *said = lk_ffmpeg_transcript(run);
+    *enough = held && times <= LONGEST_GAP && said->duration > 0 &&
+              said->duration * RATE <= (double)(v->count + LONGEST_GAP);
+    return !*enough || show(v, held, times, error);
+}
+
+static bool watch(viewing *v, lk_ffmpeg *run, lk_error *error)
+{
+    for (size_t n = 0;; n++) {
+        g_autoptr(lk_image) frame = read_frame(run);
+        if (!frame)
+            return true;
+        if (n == v->count && !show(v, frame, 1, error))
+            return false;
+    }
+}
+
+static bool finish(const viewing *v, lk_ffmpeg *run, lk_error *error)
+{
+    const lk_transcript *said = lk_ffmpeg_transcript(run);
+    double seen = (double)v->count / RATE;
+    bool as_said = seen > 0 && fabs(said->duration - seen) * RATE <= LONGEST_GAP;
+    v->facts->width = said->size.width;
+    v->facts->height = said->size.height;
+    return lk_ffmpeg_finish(run, as_said && said->duration > 0 ? said->duration : seen, error) &&
+           (v->facts->preview = lk_shots_finish(v->shots, error));
 }
 
 bool lk_decode_video(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {
-    g_autoptr(lk_ffmpeg) run = start(reader, sink, facts, true, error);
-    if (!run)
+    g_autoptr(lk_shots) shots = lk_shots_new(sink, RATE);
+    viewing v = {reader, sink, facts, shots, 0};
+    g_autoptr(lk_ffmpeg) run = start(&v, "nokey", error);
+    bool enough;
+    if (!run || !skim(&v, run, &enough, error) || !lk_ffmpeg_ok(run, error))
         return false;
-    g_autoptr(lk_image) first = read_frame(run);
     const lk_transcript *said = lk_ffmpeg_transcript(run);
     if (!said->has_picture && said->has_sound) {
         facts->format = lk_format_without_picture(facts->format);
         return lk_decode_sound(reader, sink, facts, error);
     }
-    if (said->has_picture && said->frame_rate < LEAST_FLUENT_RATE) {
-        g_clear_pointer(&first, lk_image_free);
+    if (said->has_picture && !enough) {
+        const char *skipped = said->frame_rate < LEAST_FLUENT_RATE ? "default" : "noref";
         lk_ffmpeg_free(run);
-        if (!(run = start(reader, sink, facts, false, error)))
+        if (!(run = start(&v, skipped, error)) || !watch(&v, run, error))
             return false;
-        first = read_frame(run);
     }
-    return watch(run, g_steal_pointer(&first), sink, facts, error);
+    return finish(&v, run, error);
 }

@@ -6,7 +6,7 @@ import signal
 import time
 
 import pytest
-from conftest import Likeness, changes, names
+from conftest import Likeness, changes, make_photo, names
 from PIL import Image, ImageChops, ImageStat
 from recordings import FRAME, ffmpeg, film, record, shots, tune
 from scenes import scene
@@ -97,7 +97,7 @@ def test_tags_are_words_and_dates(films):
 
 
 def test_rotation_and_oblong_pixels_are_honoured(likeness, tmp_path):
-    folder, upright = tmp_path / "turned", scene(1, (120, 160))
+    folder, upright = tmp_path / "turned", make_photo(1, (120, 160))
     folder.mkdir()
     stored = bytearray(
         film(folder / "turned.mp4", [upright.rotate(90, expand=True)] * 12).read_bytes()
@@ -130,15 +130,24 @@ def test_key_frames_follow_the_content(likeness, tmp_path):
     assert 3 <= len(key_seconds(likeness, "pan.mpg")) <= 12
 
 
+def test_skimming_gives_way_when_whole_frames_become_rare(likeness, tmp_path):
+    frames = shots(range(7), 1)
+    for name, seconds in {"all.mp4": "0,1,2,3,4,5,6", "some.mp4": "0,1,2,6", "end.mp4": "0,1"}.items():
+        film(tmp_path / name, frames, "-sc_threshold", 0, "-bf", 0, "-force_key_frames", seconds)
+        likeness.index(tmp_path / name, "-m", "moments")
+    query = "SELECT group_concat(seconds), duration FROM frame JOIN item ON id = item GROUP BY id"
+    assert likeness.sql(query) == [("0.0,1.0,2.0,3.0,4.0,5.0,6.0", 7)] * 3
+
+
 def test_a_long_film_keeps_every_frame_in_order(likeness, tmp_path):
-    """Its frames are more than are held in memory."""
+    """Its frames and descriptors are more than are held in memory."""
     frames = [scene(seed, FRAME) for seed in range(150)]
     likeness.index(
         film(tmp_path / "long.mkv", frames, "-preset", "ultrafast", fps=1), "-m", "wavelet"
     )
     frames[140].save(tmp_path / "still.png")
     assert place(likeness.search(tmp_path / "still.png")[0]) == ("long.mkv", 140)
-    assert likeness.sql("SELECT sum(length(jpeg)) > 1.2e6, count(*) FROM frame") == [(1, 150)]
+    assert likeness.sql("SELECT sum(length(jpeg)) > 5e5, count(*) FROM frame") == [(1, 150)]
     assert not list(likeness.directory.glob("spool*"))
 
 

@@ -6,7 +6,7 @@ static const sample samples[] = {
     SAMPLE("[info] Input #0, mov, from 'file:/dev/stdin':\n[info]   Metadata:\n"
            "[info]     title           : A: b\n"
            "[info]     com.apple.quicktime.creationdate: 2019-07-04T09:30:00+0200\n"
-           "[info]   Chapters:\n"
+           "[info]   Duration: 00:01:05.31, start: 0.0\n[info]   Chapters:\n"
            "[info]   Stream #0:0(und): Video: h264, yuv420p(tv, bt709), 64x48 [SAR 2:1], 30 fps\n"
            "[info]       displaymatrix: rotation of -90.00 degrees\n"
            "[info]   Stream #0:1: Audio: aac\n[info] Output #0\n[h264 @ 0x1] [error] no frame\n"),
