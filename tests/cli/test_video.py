@@ -110,8 +110,8 @@ def test_rotation_and_oblong_pixels_are_honoured(likeness, tmp_path):
     rows = likeness.sql("SELECT jpeg, width, height FROM preview JOIN item ON id = item")
     assert [row[1:] for row in rows] == [(120, 160)] * 2
     for jpeg, *_ in rows:
-        gap = ImageChops.difference(Image.open(io.BytesIO(jpeg)), upright)
-        assert max(ImageStat.Stat(gap).mean) < 12
+        gap = ImageChops.difference(Image.open(io.BytesIO(jpeg)).reduce(8), upright.reduce(8))
+        assert max(ImageStat.Stat(gap).mean) < 6
 
 
 def test_key_frames_follow_the_content(likeness, tmp_path):
@@ -132,7 +132,8 @@ def test_key_frames_follow_the_content(likeness, tmp_path):
 
 def test_skimming_gives_way_when_whole_frames_become_rare(likeness, tmp_path):
     frames = shots(range(7), 1)
-    for name, seconds in {"all.mp4": "0,1,2,3,4,5,6", "some.mp4": "0,1,2,6", "end.mp4": "0,1"}.items():
+    for seconds in "0,1,2,3,4,5,6", "0,1,2,6", "0,1":
+        name = f"{seconds}.mp4"
         film(tmp_path / name, frames, "-sc_threshold", 0, "-bf", 0, "-force_key_frames", seconds)
         likeness.index(tmp_path / name, "-m", "moments")
     query = "SELECT group_concat(seconds), duration FROM frame JOIN item ON id = item GROUP BY id"
