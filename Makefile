@@ -2,9 +2,9 @@
 
 # The scripts read these from the environment, so no character in a folder's name is special.
 override PHOTOS := $(value PHOTOS)
-export PHOTOS ONLY SCALE PREFIX LIBDIR DESTDIR
+export PHOTOS ONLY SCALE ROUNDS SEED PREFIX LIBDIR DESTDIR
 
-.PHONY: all run test lint bench install deb clean
+.PHONY: all run test lint stress bench install deb clean
 
 all:
 	@scripts/build release
@@ -16,6 +16,9 @@ run:
 
 test lint:
 	@scripts/$@ $$ONLY
+
+stress:
+	@scripts/test stress
 
 bench:
 	@scripts/need build run bench
@@ -31,4 +34,4 @@ deb:
 	@scripts/deb
 
 clean:
-	rm -rf build build-asan build-arm64 build-fuzz
+	rm -rf build build-asan build-tsan build-arm64 build-fuzz

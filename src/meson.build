@@ -21,6 +21,10 @@ foreach folder : folders
   subdir(folder)
 endforeach
 
+if get_option('b_sanitize') == 'thread'
+  sources += files('../tests/tsan/locks.c')
+endif
+
 # In a header, so that another prefix recompiles only the files that include it.
 configure_file(
   output: 'build_facts.h',

@@ -8,6 +8,7 @@
 #include "store/items.h"
 #include "store/roster.h"
 #include "store/succession.h"
+#include "store/tag_copy.h"
 #include "store/tags.h"
 #include "text/unicode.h"
 
@@ -18,9 +19,9 @@ typedef struct {
     lk_roster *roster;  /* made on first need */
     GTree *strays;      /* reasons by name, both the report's */
     lk_tag_report *report;
-} import;
+} importer;
 
-static int64_t item_named(import *job, const char *name, lk_error *error)
+static int64_t item_named(importer *job, const char *name, lk_error *error)
 {
     g_autofree char *beside = g_canonicalize_filename(name, job->folder);
     int64_t item = lk_item_at(job->db, beside);
@@ -37,7 +38,7 @@ static int64_t item_named(import *job, const char *name, lk_error *error)
 }
 
 /* The hash finds a file wherever it has moved. The name finds one that has been edited since. */
-static int64_t item_of(import *job, const lk_tag_row *row, lk_error *error)
+static int64_t item_of(importer *job, const lk_tag_row *row, lk_error *error)
 {
     int64_t same = row->hash ? lk_item_find(job->db, row->hash) : 0;
     if (same && lk_run(job->db, "SELECT 1 FROM file WHERE item = ?", lk_int(same)))
@@ -48,7 +49,7 @@ static int64_t item_of(import *job, const lk_tag_row *row, lk_error *error)
 
 static void take(const lk_tag_row *row, void *context)
 {
-    import *job = context;
+    importer *job = context;
     lk_tag_report *report = job->report;
     lk_error cause;
     int64_t item = item_of(job, row, &cause);
@@ -62,7 +63,25 @@ static void take(const lk_tag_row *row, void *context)
                                                                                : cause.message));
 }
 
-static lk_notes list_strays(const import *job)
+static bool take_copy(importer *job, const char *file, lk_error *error)
+{
+    g_autoptr(lk_db) copy = lk_tag_copy_open(file, error);
+    if (!copy)
+        return false;
+    g_autoptr(lk_cursor) tag =
+        lk_select(copy, "SELECT name, text, user, hash FROM tag WHERE length(hash) = 16");
+    while (lk_next(tag))
+        take(&(lk_tag_row){lk_text_at(tag, 0), lk_text_at(tag, 1), lk_text_at(tag, 2),
+                           lk_blob_at(tag, 3, &(size_t){0})},
+             job);
+    g_autoptr(lk_cursor) pair = lk_select(copy, "SELECT a, b FROM dismissal");
+    while (lk_next(pair))
+        lk_run(job->db, "INSERT OR IGNORE INTO dismissal VALUES (?, ?)", lk_value_at(pair, 0),
+               lk_value_at(pair, 1));
+    return lk_db_ok(copy, error);
+}
+
+static lk_notes list_strays(const importer *job)
 {
     lk_note *notes = lk_arena_keep(job->report, g_new(lk_note, g_tree_nnodes(job->strays)));
     size_t count = 0;
@@ -81,10 +100,11 @@ lk_tag_report *lk_import_tags(lk_index *index, const char *file, const char *use
     g_autofree char *absolute = g_canonicalize_filename(file, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autoptr(GTree) strays = g_tree_new((GCompareFunc)g_strcmp0);
-import job = {writer->db, folder, who, NULL, strays, lk_arena_new(sizeof(lk_tag_report)) };
+    importer job = {writer->db, folder, who, NULL, strays, lk_arena_new(sizeof(lk_tag_report))};
 
     lk_db_begin(job.db);
-    bool read = lk_tag_table_read(file, take, &job, error);
+    bool read = lk_is_tag_copy(file) ? take_copy(&job, file, error)
+                                     : lk_tag_table_read(file, take, &job, error);
     g_clear_pointer(&job.roster, lk_roster_free);
     job.report->skipped = list_strays(&job);
     if (read)

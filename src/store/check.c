@@ -1,6 +1,7 @@
 /* lk_check: is everything that must hold of a catalogue true of this one? */
 #include "store/descriptors.h"
 #include "store/index.h"
+#include "store/tag_copy.h"
 
 #include <math.h>
 
@@ -24,8 +25,8 @@ static void check_pages(lk_db *db)
 {
     g_autoptr(lk_cursor) row = lk_select(db, "PRAGMA integrity_check(1)");
     if (lk_next(row) && strcmp(lk_text_at(row, 0), "ok") != 0) {
-        g_autofree char *flaw = g_strdup(lk_text_at(row, 0));
-        lk_db_damaged(db, g_strdelimit(flaw, "\n", ' '));
+        const char *report = lk_text_at(row, 0), *last_line = strrchr(report, '\n');
+        lk_db_damaged(db, last_line ? last_line + 1 : report);
     }
 }
 
@@ -52,6 +53,19 @@ static void check_descriptors(lk_db *db, const lk_stored_method *method)
         lk_db_damaged(db, "an item has lost a descriptor");
 }
 
+static void check_tag_copy(lk_db *db)
+{
+    if (!lk_db_directory(db))
+        return;
+    g_autofree char *path = g_build_filename(lk_db_directory(db), LK_TAG_COPY, NULL);
+    lk_error flaw;
+    g_autoptr(lk_db) copy = lk_tag_copy_open(path, &flaw);
+    if (copy)
+        check_pages(copy);
+    if (copy ? !lk_db_ok(copy, &flaw) : flaw.status != LK_ERROR_NOT_FOUND)
+        lk_db_fail(db, &flaw);
+}
+
 bool lk_check(lk_index *index, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, error);
@@ -64,5 +78,6 @@ bool lk_check(lk_index *index, lk_error *error)
     g_autoptr(GPtrArray) methods = lk_methods_load(db);
     for (guint i = 0; i < methods->len; i++)
         check_descriptors(db, methods->pdata[i]);
+    check_tag_copy(db);
     return lk_db_ok(db, error);
 }

@@ -1,6 +1,11 @@
 #include "store/db.h"
 
+#include "store/seals.h"
+#include "store/tag_copy.h"
+
 #include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     BUSY_TIMEOUT_MS = 30000,
@@ -20,15 +25,28 @@ struct lk_db {
     lk_error failure;
     lk_loan loan;
     bool tends_log;
+    void (*before_commit)(lk_db *db);
 };
+
+static char *remedy_for(const lk_db *db)
+{
+    g_autofree char *copy = g_build_filename(db->directory ? db->directory : "", LK_TAG_COPY, NULL);
+    g_autofree char *word = g_shell_quote(copy);
+    if (g_str_has_suffix(db->path, "/" LK_TAG_COPY))
+        return g_strdup("move it away, and 'likeness index' makes it again from the catalogue");
+    if (!db->directory || access(copy, F_OK) != 0)
+        return g_strdup("restore it from a backup, or move it away and index again");
+    return g_strconcat("restore it from a backup, or move it away, index again, and get your tags "
+                       "back with: likeness tag import ",
+                       word, NULL);
+}
 
 void lk_db_damaged(lk_db *db, const char *flaw)
 {
-    if (!db->failure.status)
-        lk_set_error(
-            &db->failure, LK_ERROR_DAMAGED,
-            "%s is damaged (%s); restore it from a backup, or move it away and index again",
-            db->path, flaw);
+    if (db->failure.status)
+        return;
+    g_autofree char *remedy = remedy_for(db);
+    lk_set_error(&db->failure, LK_ERROR_DAMAGED, "%s is damaged (%s); %s", db->path, flaw, remedy);
 }
 
 void lk_db_fail(lk_db *db, const lk_error *cause)
@@ -63,18 +81,30 @@ static void free_cursor(void *data)
     g_free(cursor);
 }
 
+/* This does nothing to a database that has been made already. */
+static void leave_room_for_seals(lk_db *db)
+{
+    sqlite3_file_control(db->connection, NULL, SQLITE_FCNTL_RESERVE_BYTES, &(int){LK_SEAL_SIZE});
+    lk_db_script(db, "PRAGMA page_size = " G_STRINGIFY(LK_PAGE_SIZE));
+}
+
 lk_db *lk_db_open(const char *path, int flags)
 {
     lk_db *db = g_new0(lk_db, 1);
     db->path = g_strdup(path);
     db->directory = flags & SQLITE_OPEN_MEMORY ? NULL : g_path_get_dirname(path);
     db->cursors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_cursor);
-    note(db, sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    /* SQLite would make the file readable by all, and gives its log files the same mode. */
+    if (flags & SQLITE_OPEN_CREATE)
+        mknod(path, S_IFREG | 0600, 0);
+    note(db, sqlite3_open_v2(path, &db->connection, flags | SQLITE_OPEN_NOMUTEX, lk_sealing_vfs()));
     if (db->failure.status)
         return db;
     sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS);
     /* With its log files left in place, a database can be read from a read-only folder. */
     sqlite3_file_control(db->connection, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    if (flags & SQLITE_OPEN_CREATE)
+        leave_room_for_seals(db);
     return db;
 }
 
@@ -152,8 +182,15 @@ void lk_db_begin(lk_db *db)
 
 bool lk_db_commit(lk_db *db, lk_error *error)
 {
+    if (db->before_commit)
+        db->before_commit(db);
     lk_run(db, "COMMIT");
     return lk_db_ok(db, error);
+}
+
+void lk_db_before_commit(lk_db *db, void (*step)(lk_db *db))
+{
+    db->before_commit = step;
 }
 
 static int bind(sqlite3_stmt *statement, int n, lk_value value)

@@ -11,7 +11,8 @@
 
 typedef struct lk_db lk_db;
 
-/* `flags` are sqlite3_open_v2's. A failure to open shows in lk_db_ok. */
+/* `flags` are sqlite3_open_v2's. A new file is private to its owner, and has its pages sealed. A
+ * failure to open shows in lk_db_ok. */
 lk_db *lk_db_open(const char *path, int flags);
 /* Rolls back what was not committed. A sound connection that is on loan goes back to its home. */
 void lk_db_close(lk_db *db);
@@ -46,6 +47,8 @@ void lk_db_fail(lk_db *db, const lk_error *cause);
 void lk_db_script(lk_db *db, const char *sql);
 void lk_db_begin(lk_db *db);
 bool lk_db_commit(lk_db *db, lk_error *error);
+/* Gives lk_db_commit a step to take first. If that fails the connection, nothing is committed. */
+void lk_db_before_commit(lk_db *db, void (*step)(lk_db *db));
 
 /* A parameter. Text and blobs are borrowed until the statement is done. */
 typedef struct {

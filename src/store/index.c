@@ -3,6 +3,7 @@
 #include "build_facts.h"
 #include "store/schema.h"
 #include "store/shelf.h"
+#include "store/tag_copy.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -124,6 +125,17 @@ static lk_db *borrow(lk_stock *stock, const char *path)
     return db;
 }
 
+static void say_there_is_none(const lk_index *index, lk_error *error)
+{
+    g_autofree char *copy = g_build_filename(index->directory, LK_TAG_COPY, NULL);
+    lk_set_error(error, LK_ERROR_NOT_FOUND,
+                 "there is no index in %s yet; make one with 'likeness index FOLDER'%s",
+                 index->directory,
+                 access(copy, F_OK) == 0 ? ", then give 'likeness tag import' the " LK_TAG_COPY
+                                           " that an earlier one left there"
+                                         : "");
+}
+
 static lk_db *open_reader(const lk_index *index, bool snapshot, lk_error *error)
 {
     if (index->memory)
@@ -136,9 +148,7 @@ static lk_db *open_reader(const lk_index *index, bool snapshot, lk_error *error)
     if (db && lk_schema_verify(db, &cause))
         return g_steal_pointer(&db);
     if (cause.status == LK_ERROR_NOT_FOUND || is_unmade(path))
-        lk_set_error(&cause, LK_ERROR_NOT_FOUND,
-                     "there is no index in %s yet; make one with 'likeness index FOLDER'",
-                     index->directory);
+        say_there_is_none(index, &cause);
     lk_fail_as(error, &cause);
     return NULL;
 }
@@ -228,9 +238,7 @@ static void start_log(lk_db *db)
 
 static bool open_catalog(lk_writer *writer, const lk_index *index, bool filling, lk_error *error)
 {
-    /* SQLite would make the file readable by all, and gives its log files the same mode. */
     g_autofree char *path = catalog_path(index);
-    mknod(path, S_IFREG | 0600, 0);
     writer->db = lk_db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     lk_db_script(writer->db, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
                              "PRAGMA cache_size = -32768; PRAGMA temp_store = MEMORY;"
@@ -244,6 +252,7 @@ static bool open_catalog(lk_writer *writer, const lk_index *index, bool filling,
     writer->unlogged = filling && !made;
     if (!writer->unlogged)
         start_log(writer->db);
+    lk_tag_copy_follow(writer->db);
     return lk_db_ok(writer->db, error);
 }
 

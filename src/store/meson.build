@@ -22,9 +22,11 @@ sources += files(
   'roster.c',
   'rows.c',
   'schema.c',
+  'seals.c',
   'share.c',
   'sheet.c',
   'succession.c',
+  'tag_copy.c',
   'tags.c',
   'shelf.c',
 )

@@ -117,7 +117,7 @@ bool lk_schema_verify(lk_db *db, lk_error *error)
 bool lk_schema_create(lk_db *db, lk_error *error)
 {
     g_autofree char *set_format = g_strdup_printf("PRAGMA user_version = %d", LK_FORMAT);
-    lk_db_script(db, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL");
+    lk_db_script(db, "PRAGMA auto_vacuum = INCREMENTAL");
     lk_db_begin(db);
     lk_db_script(db, tables);
     lk_db_script(db, word_tables);

@@ -25,6 +25,7 @@ from PIL import Image, ImageDraw
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("LIKENESS", ROOT / "build/likeness")).resolve()
 TIMEOUT = 120
+PAGE = 8192
 LEAKS = f"suppressions={ROOT}/tests/cli/leaks.supp:print_suppressions=0"
 TERMINAL_SIGNS = {"COLORTERM", "LC_TERMINAL", "NO_COLOR", "TERM_PROGRAM", "TMUX", "ZELLIJ"}
 
@@ -72,9 +73,11 @@ class Likeness:
         assert process.returncode == 0, sent
         return sent.decode()
 
-    def sql(self, statement, *values):
+    def sql(self, statement, *values, database="catalog.db"):
         """The rows that a statement gives, run on the catalogue behind the program's back."""
-        with contextlib.closing(sqlite3.connect(self.directory / "catalog.db")) as db, db:
+        if not statement.startswith("SELECT"):
+            unseal(self.directory / database)
+        with contextlib.closing(sqlite3.connect(self.directory / database)) as db, db:
             return db.execute(statement, values).fetchall()
 
     def json(self, command, *args, **options):
@@ -102,6 +105,13 @@ class Likeness:
     def find(self, *args, **options):
         """The base names of the results of one query."""
         return names(self.search(*args, **options))
+
+
+def unseal(database):
+    """Zeroes the checksum of each page, so that a change to it is not taken for damage."""
+    with open(database, "r+b") as file:
+        for end in range(PAGE, database.stat().st_size + 1, PAGE):
+            os.pwrite(file.fileno(), bytes(8), end - 8)
 
 
 def path_of(entry):

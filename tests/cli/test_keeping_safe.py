@@ -226,6 +226,41 @@ def test_check_finds_damage_inside(indexed, damage):
 
 
 @pytest.mark.parametrize(
+    "query",
+    ["SELECT data FROM descriptor_1", "SELECT jpeg FROM preview", "SELECT name FROM tag"],
+)
+def test_check_finds_one_wrong_bit_in_a_value(indexed, photos, query):
+    indexed.run("tag", "add", "kept", photos / "003.jpg")
+    value = indexed.sql(query)[0][0]
+    catalogue = indexed.directory / "catalog.db"
+    data = bytearray(catalogue.read_bytes())
+    data[data.index(os.fsencode(value)[-20:]) + 8] ^= 1
+    catalogue.write_bytes(data)
+    assert indexed.json("check", status=1) == [{"sound": False}]
+
+
+@pytest.mark.parametrize(
+    "spoil", [overwrite, lambda it: os.truncate(it.directory / "catalog.db", 0)]
+)
+def test_tags_outlast_the_catalogue(indexed, photos, spoil):
+    indexed.run("tag", "add", "kept", "--user", "ana", *photos.glob("00[123].jpg"))
+    indexed.run("tag", "remove", "kept", photos / "002.jpg")
+    (photos / "001.jpg").rename(photos / "moved.jpg")
+    spoil(indexed)
+    assert "tags.db" in indexed.run("check", status=1).stderr
+    (indexed.directory / "catalog.db").unlink()
+    indexed.index(photos, *QUICKLY)
+    indexed.run("tag", "add", "later", "--user", "ben", photos / "003.jpg")
+    indexed.run("tag", "import", indexed.directory / "tags.db")
+    tags = [(tag["name"], tag["tag"], tag["user"]) for tag in indexed.json("tag", "export")]
+    assert tags == [
+        (f"{photos}/003.jpg", "kept", "ana"),
+        (f"{photos}/003.jpg", "later", "ben"),
+        (f"{photos}/moved.jpg", "kept", "ana"),
+    ]
+
+
+@pytest.mark.parametrize(
     "spoil",
     [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + bytes(len(data) - 99)],
     ids=["emptied", "torn", "zeroed"],

@@ -1,5 +1,8 @@
 # Every NAME.c is a libFuzzer target, listed with the number of inputs that takes a few seconds.
 fuzzers = {
+  'config': 5000,
+  'dates': 10000,
+  'format': 10000,
   'jpeg_dc': 10000,
   'metadata': 10000,
   'page': 5000,
