@@ -126,16 +126,12 @@ def test_broken_models_are_skipped_with_a_reason(likeness, folder):
         "nan.stl": solids.stl(np.full((3, 3, 3), np.nan)),
         "wild.obj": b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 99\n",
         "empty.off": b"",
-        "huge.stl": b"",
     }
     for name, content in (files | {"good.stl": solids.stl(VASE)}).items():
         (folder / name).write_bytes(content)
-    with open(folder / "huge.stl", "wb") as huge:
-        huge.truncate(257 << 20)
     report = likeness.index(folder)
     assert (report["added"], set(reasons(report))) == (1, set(files))
     assert "no surface" in reasons(report)["flat.stl"]
-    assert "at most 256 MB" in reasons(report)["huge.stl"]
 
 
 def test_models_wait_for_assimp(likeness, folder, tmp_path):

@@ -1,0 +1,175 @@
+"""What is past a limit of docs/limits.md is refused under a cap on memory and processor time.
+
+The server's limits are tested beside its guards.
+"""
+
+import json
+import resource
+import struct
+from pathlib import Path
+
+import crafted
+import pytest
+from conftest import PROGRAM, Likeness, make_photos
+from tiny_models import write_model
+
+MEMORY, SECONDS = 400 << 20, 10
+SANITIZED = b"libasan" in PROGRAM.read_bytes()  # and so it reserves terabytes, and is slow
+
+
+def cap():
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+
+
+@pytest.fixture(scope="module")
+def place(tmp_path_factory):
+    """A folder with an index of photos, 1,001 copies of them, and 20,002 imported rows."""
+    folder = tmp_path_factory.mktemp("limits")
+    first, second, *_ = make_photos(folder / "photos", 3, size=(64, 48))
+    for n in range(1001):
+        (folder / f"photos/copy{n}.jpg").write_bytes((first, second)[n % 2].read_bytes())
+    Likeness(folder / "index").index(folder / "photos", "--method", "moments,paint")
+    rows = "".join(f"{n} {n} 1\n" for n in range(20_002))
+    Likeness(folder / "index").run("import", "/dev/stdin", "--as", "rows", stdin=rows)
+    return folder
+
+
+@pytest.fixture
+def refusal(place, tmp_path, monkeypatch):
+    """What a command says, in a folder of its own that has a link to the photos."""
+    (tmp_path / "photos").symlink_to(place / "photos")
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, likeness=None, statuses=(1, 2)):
+        likeness = likeness or Likeness(place / "index")
+        result = likeness.run(*words, "--threads", 2, status=None, preexec_fn=cap)
+        assert result.returncode in statuses, result.stderr
+        return result.stderr
+
+    return run
+
+
+PHOTO = "photos/002.jpg"
+BY_ROW = "search", "0", "--method", "rows"
+COMMANDS = {
+    "at most 4096 bytes": ["search", "--text", "ab " * 40_000],
+    "at most 256 clues": ["search", *[PHOTO] * 257],
+    "1 to 16 colours": ["search", "--color", "red," * 30_000],
+    "at most 32 methods": ["search", PHOTO, "-m", "+".join(["moments"] * 33)],
+    "at most 20000": [*BY_ROW, "--rerank", "diffusion", "--shortlist", 20_001],
+    "shortlist of at most 10000": [*BY_ROW, "--rerank", "visualrank", "--shortlist", 10_001],
+    "give at most 10000": ["rank", *range(10_001)],
+    "a tag takes at most 1024 bytes": ["tag", "add", "x" * 1025, PHOTO],
+    "name takes at most 1024 bytes": ["tag", "add", "x", "--user", "x" * 1025, PHOTO],
+    "at most 1000 files": ["dupes", "--dismiss", *(f"photos/copy{n}.jpg" for n in range(1001))],
+    "up to 10000": ["index", "photos", "--shard", "1/10001"],
+    "at most 1000 combinations": ["eval", "--truth-folders", "--via", "scan," * 1000 + "scan"],
+    "up to 10000 whole": [
+        "eval",
+        "--truth-folders",
+        "--depths",
+        ",".join(map(str, range(1, 10_002))),
+    ],
+}
+
+
+@pytest.mark.parametrize("reason", COMMANDS)
+def test_a_command(refusal, reason):
+    assert reason in refusal(*COMMANDS[reason])
+
+
+def padded(start, size):
+    """Writes `start`, and then zeros that take no room."""
+
+    def write(path):
+        with open(path, "wb") as file:
+            file.write(start)
+            file.truncate(size)
+
+    return write
+
+
+def holding(make):
+    return lambda path: Path(path).write_bytes(make())
+
+
+VECTORS = {
+    "the limit is 1048576": ("v.fvecs", padded(struct.pack("<i", 1 << 30), 5 << 30)),
+    "1048577 values a row": ("v.txt", holding(lambda: b"a" + b" 1" * 1_048_577)),
+    "limit of 1e15": ("v.txt", holding(lambda: b"a 1 2e15")),
+    "limit of 64 MiB": ("v.txt", holding(lambda: b"a" * (65 << 20))),
+}
+
+
+@pytest.mark.parametrize("reason", VECTORS)
+def test_a_file_of_vectors(refusal, reason):
+    name, write = VECTORS[reason]
+    write(name)
+    assert reason in refusal("import", name)
+    Path(name).unlink()
+
+
+def test_a_path_in_a_list(refusal):
+    Path("list").write_text("a" * 4096)
+    assert "too long for a path" in refusal("search", "--queries", "list")
+
+
+def test_the_name_of_imported_vectors(refusal):
+    Path("v.txt").write_text("a 1 2")
+    assert "64" in refusal("import", "v.txt", "--as", "x" * 65)
+
+
+FILES = {
+    "limit of 1000 megapixels": ("a.png", holding(lambda: crafted.png_claiming(10**5, 10**5))),
+    "limit of 2 GB": (
+        "a.jpg",
+        holding(lambda: crafted.grey_jpeg(30_000, progressive=True, filled=False)),
+    ),
+    "at most 256 MB": ("a.stl", padded(b"", 257 << 20)),
+    "larger than 32 MB": ("a.html", padded(b"", 1 << 30)),
+    "more than 128 MB": (
+        "a.html",
+        holding(lambda: b"<title>" + b"word " * 200 + b"</title>" + b"<img src=a.jpg>" * 150_000),
+    ),
+}
+
+
+@pytest.mark.parametrize("reason", FILES)
+def test_a_file_is_named_and_the_run_goes_on(refusal, likeness, reason):
+    name, write = FILES[reason]
+    make_photos(Path("folder"), 1)
+    write(f"folder/{name}")
+    assert reason in refusal("index", "folder", likeness=likeness, statuses=[0])
+    assert likeness.info()["files"] == 1
+
+
+def setting(file, **values):
+    return file, lambda path: path.write_text(json.dumps(json.loads(path.read_text()) | values))
+
+
+def shard(path):
+    path.with_name("model.safetensors").unlink()
+    path.write_text(json.dumps({"weight_map": {n: f"{n}.safetensors" for n in range(257)}}))
+
+
+MODELS = {
+    '"num_hidden_layers": 257': setting("config.json", num_hidden_layers=257),
+    '"hidden_size": 8200': setting("config.json", hidden_size=8200),
+    '"size": 2049': setting("preprocessor_config.json", size=2049),
+    "not 1 to 64": setting("preprocessor_config.json", size=2048, crop_size=2048),
+    "over 64 MB": ("config.json", padded(b"{", 1 << 30)),
+    "over 256 shards": ("model.safetensors.index.json", shard),
+    "no safetensors header": (
+        "model.safetensors",
+        padded(struct.pack("<Q", 1 << 29) + b"{", 1 << 30),
+    ),
+}
+
+
+@pytest.mark.parametrize("reason", MODELS)
+def test_a_model(refusal, tmp_path, reason):
+    name, write = MODELS[reason]
+    write(write_model(tmp_path / "model", "dinov2") / name)
+    assert reason in refusal("index", "--model", "model")
