@@ -20,6 +20,9 @@ class Index:
     def clear(self) -> None:
         shutil.rmtree(self.directory, ignore_errors=True)
 
+    def clear_cache(self) -> None:
+        shutil.rmtree(self.directory / "cache", ignore_errors=True)
+
     def command(self, *arguments: str | Path) -> Command:
         return [BUILD / "likeness", *arguments, "--index", self.directory, "--quiet"]
 

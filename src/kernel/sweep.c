@@ -15,7 +15,7 @@
 enum {
     FEW = 2, /* queries, which go one by one */
     TILE = LANES == 16 ? LK_SWEEP_TILE : LK_SWEEP_TILE / 2,
-    AHEAD = 2048, /* bytes to prefetch */
+    AHEAD = 4096, /* bytes to prefetch */
 };
 
 typedef uint16_t halves __attribute__((vector_size(2 * LANES), aligned(2), may_alias));
@@ -89,7 +89,7 @@ INLINE lanes sums_for(const lk_sweep_job *job, const lk_probe *probe, size_t row
     lanes sums[4] = {(lanes){0} + probe->bias}, levels[4];
     for (size_t w = 0; w < width / 4; w += 4) {
         for (size_t n = 0; n < 4; n += 2, words += LK_LANES) {
-            if (plane == LK_COARSE)
+            if (plane == LK_COARSE && row * width / 2 + AHEAD < LK_SLAB * width / 2)
                 __builtin_prefetch((const char *)words + AHEAD);
             unpack(words, width, plane, levels + n);
         }
@@ -97,6 +97,19 @@ INLINE lanes sums_for(const lk_sweep_job *job, const lk_probe *probe, size_t row
             sums[n] = meet(sums[n], levels[n], probe, w + n, l1);
     }
     return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
+/* The start of what is read in the slab that follows in memory, if one does. */
+INLINE void fetch_next_slab(const lk_sweep_job *job)
+{
+    size_t width = job->form.width;
+    const lk_slab *next = (const void *)((const char *)job->slab + lk_slab_size(width));
+    for (size_t at = 0; at < AHEAD + width * sizeof(float); at += 64)
+        __builtin_prefetch((const char *)&next->step + at);
+    for (size_t at = 0; at < AHEAD / 4; at += 64) {
+        __builtin_prefetch((const char *)next->terms + at);
+        __builtin_prefetch((const char *)next->errors + at);
+    }
 }
 
 INLINE void sweep_one(const lk_sweep_job *job, size_t query, bool l1)
@@ -107,14 +120,19 @@ INLINE void sweep_one(const lk_sweep_job *job, size_t query, bool l1)
         unsigned shown = shown_from(job, row, LANES);
         if (!shown)
             continue;
+        __builtin_prefetch(&job->slab->terms[LK_COARSE][row] + (size_t)16 * LK_LANES);
+        __builtin_prefetch(&job->slab->errors[LK_COARSE][row] + (size_t)32 * LK_LANES);
         summary rows = summary_at(job->slab, LK_COARSE, row);
         float_lanes values = values_of(sums_for(job, probe, row, LK_COARSE, l1), rows, probe);
         if (!(passing(job, query, probe, values, rows, l1) & shown))
             continue;
         hopeful[count++] = row;
+        __builtin_prefetch(&job->slab->terms[LK_FINE][row]);
+        __builtin_prefetch(&job->slab->errors[LK_FINE][row]);
         for (size_t w = 0; w < width / 8; w++)
             __builtin_prefetch(lk_slab_words(job->slab, width, LK_FINE, row) + w * LK_LANES);
     }
+    fetch_next_slab(job);
     for (size_t n = 0; n < count; n++)
         report(job, query, hopeful[n], sums_for(job, probe, hopeful[n], LK_FINE, l1));
 }

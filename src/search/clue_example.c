@@ -23,7 +23,8 @@ bool lk_add_example_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight,
     g_auto(lk_example_file) example = {0};
     if (!read_example(inquiry, clue, &example, error))
         return false;
-    lk_inquiry_bar(inquiry, lk_example_sole_item(&example, inquiry->plan->view));
+    if (!clue->vector)
+        lk_inquiry_bar(inquiry, lk_example_sole_item(&example, inquiry->plan->view));
     if (!inquiry->title)
         inquiry->title = g_strdup(clue->vector && clue->text ? clue->text : example.name);
     lk_inquiry_add_example(inquiry, &example, weight);

@@ -1,5 +1,7 @@
 #include "search/ranking.h"
 
+#include "feature/method.h"
+
 #include <math.h>
 
 enum {
@@ -48,7 +50,9 @@ void lk_ranking_settle(lk_ranking *ranking)
     size_t count = ranking->picks->len;
     if (count > ranking->settled) {
         lk_sort_picks(picks, count);
-        count = collapse(ranking->corpus->keys, picks, count);
+        const lk_stored_method *method = ranking->corpus->method;
+        if (!method || method->kind != LK_KIND_ROW) /* whose rows are never timed */
+            count = collapse(ranking->corpus->keys, picks, count);
     }
     if (count >= ranking->limit) {
         ranking->ceiling = picks[ranking->limit - 1].value;

@@ -92,7 +92,8 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
         hit.seconds = seconds_of(inquiry, ranking->corpus, picks[n].row);
         if (kept && !g_hash_table_contains(kept, GSIZE_TO_POINTER(hit.item)))
             continue;
-        lk_name copied[2] = {{.name = ranking->names ? (char *)ranking->names[picks[n].row] : ""}};
+        lk_name copied[2] = {{.name = ranking->names ? (char *)ranking->names[picks[n].row] : "",
+                              .kind = LK_KIND_ROW}};
         for (const lk_name *name = *copied->name ? copied
                                                  : lk_view_names(inquiry->plan->view, hit.item);
              name->name; name++) {

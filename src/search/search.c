@@ -81,9 +81,8 @@ typedef struct {
     unsigned threads_each;
 } batch;
 
-static bool goes_with_others(const lk_inquiry *inquiry)
+static bool goes_with_others(const lk_inquiry *inquiry, const lk_plan *plan)
 {
-    const lk_plan *plan = inquiry->plan;
     const lk_term *term = lk_inquiry_lone_term(inquiry);
     return term && !term->surcharges && plan->route->run_many && !plan->reranker->run &&
            term->corpus == plan->terms->corpus && term->metric == plan->terms->metric &&
@@ -98,7 +97,7 @@ static bool take_up(size_t task, unsigned worker, void *context)
     r->ranking = (lk_ranking){0};
     r->inquiry = lk_inquiry_start(b->plan, &b->benches[worker], b->threads_each);
     bool understood = lk_add_clues(&r->inquiry, &b->queries[task], &r->failure);
-    if (understood && goes_with_others(&r->inquiry)) {
+    if (understood && goes_with_others(&r->inquiry, b->plan)) {
         r->ranking = lk_inquiry_begin(&r->inquiry);
         for (guint i = 0; i < r->inquiry.examples->len; i++)
             g_clear_pointer(&g_array_index(r->inquiry.examples, lk_example_file, i).image,

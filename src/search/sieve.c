@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 
 enum {
+    SLABS_A_TASK = 8,
     GROUP = 256, /* queries in one pass over the slabs */
     LONGEST_RANKING = 2048,
     BYTES_A_THREAD = 4 << 20, /* less is not worth starting one */
@@ -129,17 +130,16 @@ static bool mark_shown(const lk_corpus *corpus, size_t first, uint32_t *shown)
     return any;
 }
 
-static bool sweep_slab(size_t task, unsigned worker, void *context)
+static void sweep_slab(sieve *s, size_t number, unsigned worker)
 {
-    sieve *s = context;
-    size_t width = s->form.width, first = task * LK_SLAB, strip = (size_t)2 * LK_LANES * width;
+    size_t width = s->form.width, first = number * LK_SLAB, strip = (size_t)2 * LK_LANES * width;
     if (!s->scratch[worker])
         s->scratch[worker] = g_aligned_alloc0(
             1, strip + lk_round_up(s->count, LK_SWEEP_TILE) * (sizeof(lk_probe) + width), 64);
     bool full = first + LK_SLAB <= s->corpus->count;
     lk_sweep_job job = {
         .form = s->form,
-        .slab = (const void *)(full ? s->slabs + task * lk_slab_size(width) : s->last_slab),
+        .slab = (const void *)(full ? s->slabs + number * lk_slab_size(width) : s->last_slab),
         .probes = (const void *)(s->scratch[worker] + strip),
         .count = s->count,
         .ceilings = s->ceilings,
@@ -148,10 +148,18 @@ static bool sweep_slab(size_t task, unsigned worker, void *context)
         .context = &(sweeper){s, first},
     };
     if (!mark_shown(s->corpus, first, job.shown))
-        return true;
+        return;
     for (size_t q = 0; q < s->count; q++)
         lk_grid()->aim(s->points + q * width, job.slab, s->form, lk_probe_at(job.probes, width, q));
     lk_sweep()->run(&job);
+}
+
+static bool sweep_slabs(size_t task, unsigned worker, void *context)
+{
+    sieve *s = context;
+    for (size_t n = task * SLABS_A_TASK;
+         n < (task + 1) * SLABS_A_TASK && n * LK_SLAB < s->corpus->count; n++)
+        sweep_slab(s, n, worker);
     return true;
 }
 
@@ -187,7 +195,7 @@ static void make_pass(sieve *s, unsigned threads)
     size_t work = s->corpus->count * s->form.width * s->count;
     g_autofree char **scratch = s->scratch = g_new0(char *, threads);
     lk_parallel(MIN(threads, 1 + work / BYTES_A_THREAD),
-                lk_round_up(s->corpus->count, LK_SLAB) / LK_SLAB, sweep_slab, s);
+                (s->corpus->count - 1) / LK_SLAB / SLABS_A_TASK + 1, sweep_slabs, s);
     for (unsigned i = 0; i < threads; i++)
         g_aligned_free(scratch[i]);
     lk_parallel(threads, s->count, haul, s);

@@ -11,8 +11,7 @@
 #include <stdatomic.h>
 
 enum {
-    FIRST_CLUSTERS = 64, /* to put in order */
-    AHEAD = 12,          /* codes to prefetch */
+    AHEAD = 12 /* codes to prefetch */
 };
 
 /* The rows of a cluster that the signs have let pass. */
@@ -29,6 +28,7 @@ typedef struct {
     float sign_doubt, nibble_doubt;
     lk_bearings bearings;
     lk_sign_probe *probe;
+    lk_pick *stops; /* room for every cluster */
     crowd waiting, arriving;
     GArray *leads; /* lk_pick, by the least that the squared distance is taken to be */
     size_t panels;
@@ -87,25 +87,26 @@ static void best_first(crowd *c, size_t want)
     }
 }
 
-static const char *first_panel(const lk_atlas *atlas, const lk_lists *lists, size_t cluster)
+static const void *first_panel(const lk_atlas *atlas, const lk_lists *lists, size_t cluster)
 {
     return lists->panels + lists->starts[cluster] * lk_sign_panel_size(atlas->frame.width);
 }
 
-static void visit(voyage *v, size_t cluster)
+/* `next` is likely to be visited after it. */
+static void visit(voyage *v, size_t cluster, size_t next)
 {
     const lk_atlas *atlas = v->atlas;
     size_t width = atlas->frame.width;
     crowd c = {.picks = v->arriving.picks};
-    prefetch(first_panel(atlas, atlas->lists, cluster), 1024);
+    prefetch(lk_matrix_row(atlas->frame.centres, next), width * sizeof(float));
     v->kernels->aim(v->query, lk_matrix_row(atlas->frame.centres, cluster), width,
                     v->bearings.scratch, v->probe);
     c.norm = v->probe->norm;
     for (const lk_lists *lists = atlas->lists; lists < atlas->lists + atlas->list_count; lists++) {
         size_t panels = lists->starts[cluster + 1] - lists->starts[cluster];
-        c.count +=
-            v->kernels->screen(v->probe, (const void *)first_panel(atlas, lists, cluster), panels,
-                               width, v->sign_doubt, v->guesses.ceiling, c.picks + c.count);
+        c.count += v->kernels->screen(v->probe, first_panel(atlas, lists, cluster), panels, width,
+                                      v->sign_doubt, v->guesses.ceiling,
+                                      first_panel(atlas, lists, next), c.picks + c.count);
         v->panels += panels;
     }
     best_first(&c, v->guesses.limit);
@@ -123,27 +124,24 @@ static void weigh_waiting(voyage *v)
     lk_ranking_settle(&v->guesses);
 }
 
-/* Spoils `squares`. */
-static void travel(voyage *v, float *squares)
+static void travel(voyage *v, const float *squares)
 {
-    size_t clusters = v->atlas->frame.centres.count;
-    uint32_t home = lk_product()->least(squares, (uint32_t)clusters);
-    float nearest = squares[home];
-    squares[home] = NAN;
-    visit(v, home);
+    uint32_t clusters = (uint32_t)v->atlas->frame.centres.count;
+    uint32_t home = lk_product()->least(squares, clusters);
+    visit(v, home, home);
     weigh_waiting(v);
-    for (size_t want = FIRST_CLUSTERS, n = 0, found = 0; n == found; want *= 4) {
-        g_autofree lk_pick *next = g_new(lk_pick, want);
-        found = lk_select_least(squares, clusters, want,
-                                nearest + v->effort.reach * v->guesses.ceiling, next);
-        for (n = 0; n < found && next[n].value <= nearest + v->effort.reach * v->guesses.ceiling;
-             n++) {
-            visit(v, next[n].row);
-            squares[next[n].row] = NAN;
-        }
-        if (found < want)
-            break;
+
+    lk_pick *stops = v->stops;
+    size_t count = 0;
+    float reach = v->effort.reach, farthest = squares[home] + reach * v->guesses.ceiling;
+    for (uint32_t c = 0; c < clusters; c++) {
+        stops[count] = (lk_pick){squares[c], c};
+        count += squares[c] <= farthest && c != home;
     }
+    lk_sort_picks(stops, count);
+    for (size_t n = 0; n < count && stops[n].value <= squares[home] + reach * v->guesses.ceiling;
+         n++)
+        visit(v, stops[n].row, stops[MIN(n + 1, count - 1)].row);
     weigh_waiting(v);
 }
 
@@ -154,9 +152,10 @@ static void land(voyage *v, lk_errand *errand)
     bool l1 = errand->term->metric == &lk_metric_l1;
     GArray *leads = l1 ? v->guesses.picks : v->leads;
     lk_pick *picks = (void *)leads->data;
+    const float spare = 1.25F; /* the true ceiling is a little above the guessed one */
     size_t count = 0;
     for (guint n = 0; n < leads->len; n++) {
-        if (picks[n].value > 1.25F * v->guesses.ceiling)
+        if (picks[n].value > spare * v->guesses.ceiling)
             continue;
         float gap = l1 ? 0 : sqrtf(MAX(picks[n].value, 0));
         picks[count++] = (lk_pick){lk_space_distance(space, gap, -1), picks[n].row};
@@ -176,6 +175,7 @@ static voyage embark(const lk_atlas *atlas, lk_effort effort)
         .nibble_doubt = doubt * LK_NIBBLE_ERROR,
         .bearings = lk_bearings_start(&atlas->frame),
         .probe = g_malloc(sizeof(lk_sign_probe) + LK_SIGN_PLANES * width / 8),
+        .stops = g_new(lk_pick, atlas->frame.centres.count),
         .waiting.picks = g_new(lk_pick, seats),
         .arriving.picks = g_new(lk_pick, seats),
         .leads = g_array_new(FALSE, FALSE, sizeof(lk_pick)),
@@ -186,6 +186,7 @@ static void disembark(voyage *v)
 {
     lk_bearings_clear(&v->bearings);
     g_free(v->probe);
+    g_free(v->stops);
     g_free(v->waiting.picks);
     g_free(v->arriving.picks);
     g_array_unref(v->leads);

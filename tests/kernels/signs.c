@@ -49,10 +49,10 @@ static void estimate(const lk_signs_kernels *k, size_t width, float out[2][LK_LA
         out[1][r] = probe->norm * probe->norm + k->estimate(query, code, width);
     }
     lk_pick picks[LK_LANES];
-    expect(k->screen(probe, panel, 1, width, 0, INFINITY, picks) == LK_LANES);
+    expect(k->screen(probe, panel, 1, width, 0, INFINITY, panel, picks) == LK_LANES);
     for (size_t r = 0; r < LK_LANES; r++)
         out[0][picks[r].row] = picks[r].value;
-    expect(k->screen(probe, panel, 1, width, 0, 0, picks) == 0);
+    expect(k->screen(probe, panel, 1, width, 0, 0, panel, picks) == 0);
     free(probe);
     free(panel);
     free(code);
