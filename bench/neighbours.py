@@ -66,7 +66,7 @@ def inverted_lists(task: Task) -> Iterator[Curve]:
     rows, width = task.base.shape
     lists = int(2 * rows**0.5)
     sample = task.base[: 40 * lists]
-    kmeans = faiss.Kmeans(width, lists, niter=10)
+    kmeans = faiss.Kmeans(width, lists, niter=10, min_points_per_centroid=1)
     clustering = cost_of(lambda: kmeans.train(sample))
     refined = [f"nprobe={{}},k_factor_rf={factor}" for factor in REFINED]
     for name, codes, settings in [

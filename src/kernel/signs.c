@@ -167,14 +167,14 @@ INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *p
 }
 
 static size_t screen(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t count,
-                     size_t width, float doubt, float ceiling, const void *next, lk_pick *out)
+                     size_t width, float doubt, float ceiling, const void *ahead, lk_pick *out)
 {
+    const char(*next)[64] = ahead;
     size_t found = 0;
     float square = probe->norm * probe->norm, margin = doubt * probe->norm, step = probe->step;
     for (; count--; panel = (const void *)((const char *)panel + lk_sign_panel_size(width))) {
-        for (size_t at = 0; at < lk_sign_panel_size(width);
-             at += 64, next = (const char *)next + 64)
-            __builtin_prefetch(next, 0, 2);
+        for (size_t at = 0; next && at < lk_sign_panel_size(width); at += 64)
+            __builtin_prefetch(next++, 0, 2);
         int32_t differences[LK_LANES];
         count_differences(probe, panel, width, differences);
         for (size_t l = 0; l < LK_LANES; l += LANES) {

@@ -65,9 +65,10 @@ typedef struct {
     void (*aim)(const float *query, const float *centre, size_t width, float *scratch,
                 lk_sign_probe *probe);
     /* Lists and counts the rows whose estimate, less `doubt` times the product of the norms, is at
-     * most `ceiling`. That is also their value. Meanwhile it fetches as many bytes from `next`. */
+     * most `ceiling`. That is also their value. Meanwhile it fetches as many bytes from `ahead`, if
+     * given. */
     size_t (*screen)(const lk_sign_probe *probe, const lk_sign_panel *panels, size_t count,
-                     size_t width, float doubt, float ceiling, const void *next, lk_pick *out);
+                     size_t width, float doubt, float ceiling, const void *ahead, lk_pick *out);
     /* The estimate, less the square of the query's distance to the row's centre. */
     float (*estimate)(const float *query, const lk_nibbles *code, size_t width);
 } lk_signs_kernels;

@@ -12,7 +12,7 @@
 #include "search/sieve.h"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MOST_QUERIES = 1024,
     FEWEST_QUERIES = 256,
     SHORTEST = 10, /* a ladder is for this limit times a power of two, and serves any lower one */
@@ -21,7 +21,7 @@ enum {
     GROWTH = 16, /* it is made anew when one row in this many is newer */
 };
 
-static const float first_reach = 0.02F, highest_floor = 0.995F;
+static const float first_reach = 0.04F, highest_floor = 0.995F;
 
 typedef struct {
     lk_effort effort;

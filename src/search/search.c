@@ -7,7 +7,7 @@
 #include "store/index.h"
 
 enum {
-    QUERIES_A_THREAD = 128, /* in one round */
+    QUERIES_A_THREAD = 256, /* in one round */
     HITS_A_ROUND = 1 << 20,
     SHORTLIST_FOR_A_BOX = 300,
 };

@@ -6,9 +6,7 @@
 typedef struct {
     /* How many of the nearest by L2 to look for. It is the ranking's limit or more. */
     float depth;
-    /* A cluster is visited if its centre's squared distance exceeds the nearest centre's by at most
-     * this many times the squared distance of the last of those. */
-    float reach;
+    float reach; /* how far to look for them, as a share of the distance to the last */
     float doubt; /* how many standard errors an estimate is taken to be too high */
 } lk_effort;
 
