@@ -79,7 +79,6 @@ static void find_truth(exam *e)
     hand_out(e);
     lk_corpus_rest(e->term->corpus);
     lk_sieve(e->errands, e->count, e->atlas->originals, 1);
-    lk_corpus_rest(e->term->corpus);
     for (uint32_t n = 0; n < e->count; n++)
         if (e->errands[n].done)
             e->truth[e->known++] = (lk_pick){e->rankings[n].ceiling, n};

@@ -15,6 +15,7 @@
 enum {
     SLABS_A_TASK = 8,
     GROUP = 256, /* queries in one pass over the slabs */
+    LONG_PASS = 64,
     LONGEST_RANKING = 2048,
     BYTES_A_THREAD = 4 << 20, /* less is not worth starting one */
 };
@@ -190,14 +191,23 @@ static void cast(sieve *s, lk_errand *errand)
               .caps = lk_ranking_start(s->corpus, ranking->limit, ranking->ceiling, ranking->bar)};
 }
 
+/* In a long pass, the slabs take turns in memory with what the results need. */
+static void make_room(const sieve *s)
+{
+    if (s->count >= LONG_PASS)
+        lk_corpus_rest(s->corpus);
+}
+
 static void make_pass(sieve *s, unsigned threads)
 {
     size_t work = s->corpus->count * s->form.width * s->count;
     g_autofree char **scratch = s->scratch = g_new0(char *, threads);
+    make_room(s);
     lk_parallel(MIN(threads, 1 + work / BYTES_A_THREAD),
                 (s->corpus->count - 1) / LK_SLAB / SLABS_A_TASK + 1, sweep_slabs, s);
     for (unsigned i = 0; i < threads; i++)
         g_aligned_free(scratch[i]);
+    make_room(s);
     lk_parallel(threads, s->count, haul, s);
     s->count = 0;
 }
