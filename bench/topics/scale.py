@@ -106,6 +106,8 @@ def approximate(index: Index, base: Vectors, queries: Vectors) -> list[Curve]:
     if len(base) <= GRAPH_ROWS:
         curves += [neighbours.faiss_graph(task), neighbours.usearch_graph(task)]
 
+    reached = ["reached", *(f"{recall:.3f}" for recall, _ in points)]
+    report.table(f"Recall among {len(base):,} rows", ["asked for", *map(str, FLOORS)], [reached])
     usual = points[FLOORS.index(WANTED)]
     ours = at_wanted(curves[0]) or usual
     chosen = [("Likeness, --recall 0.95", build, usual)]
@@ -152,9 +154,7 @@ def run() -> None:
     faiss.omp_set_num_threads(CORES)
     vectors, queries = descriptors.sift(scaled(SIZES[-1]) + ADDED)
     queries, memory, results, kept = queries[:QUERIES], bandwidth(), [], []
-    print(
-        f"\nFAISS {faiss.__version__}, usearch {usearch.__version__}; processor time is in brackets."
-    )
+    print(f"\nFAISS {faiss.__version__}, usearch {usearch.__version__}; CPU time is in brackets.")
     print(f"Memory reads at {memory / 1e9:.0f} GB/s. The load is {os.getloadavg()[0]:.1f}.")
     for size in map(scaled, SIZES):
         index, base = Index("scale"), vectors[:size]
@@ -171,6 +171,5 @@ def run() -> None:
     header = ["rows", "import's memory", "auto's, over the vectors", "fast's"]
     header += [f"adding {ADDED}, then auto", "then fast"]
     report.table("Memory and upkeep", header, kept)
-    print(
-        f"\nRecall against queries a second is in {plot(results)}. The load is {os.getloadavg()[0]:.1f}."
-    )
+    print(f"\nRecall against queries a second is in {plot(results)}.")
+    print(f"The load is {os.getloadavg()[0]:.1f}.")

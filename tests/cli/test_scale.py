@@ -121,7 +121,7 @@ def test_recall_is_a_floor(large, metric, k):
         floor: recall(ask(large, QUERIES, *options, floor), BASE, QUERIES, metric, k)
         for floor in (0.7, 0.95, 1)
     }
-    assert 0.7 <= reached[0.7] < 1 and 0.95 <= reached[0.95] and reached[1] == 1
+    assert 0.7 <= reached[0.7] < 1 and reached[0.95] >= 0.95 and reached[1] == 1
 
 
 def test_fast_shows_true_distances_on_any_threads(large):
