@@ -126,6 +126,7 @@ static int after_commit(G_GNUC_UNUSED void *context, sqlite3 *connection,
 {
     if (pages >= LONGEST_LOG)
         empty_log(connection);
+    sqlite3_db_release_memory(connection); /* or the cache would fill with previews */
     return SQLITE_OK;
 }
 
