@@ -4,18 +4,21 @@ import functools
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
-from bench.settings import BUILD, ROOT, WORK
+from bench import inputs
+from bench.settings import BUILD, PHOTOS, ROOT, WORK, scaled
 from bench.timing import Command
 
 
 class Index:
-    """An index of the benchmark's own, empty at first."""
+    """An index of the benchmark's own, empty at first unless it is `kept` from an earlier run."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kept: bool = False) -> None:
         self.directory = WORK / "indexes" / name
-        self.clear()
+        if not kept:
+            self.clear()
 
     def clear(self) -> None:
         shutil.rmtree(self.directory, ignore_errors=True)
@@ -31,6 +34,14 @@ class Index:
 
     def size(self) -> int:
         return sum(path.stat().st_size for path in self.directory.rglob("*") if path.is_file())
+
+
+def large_collection() -> tuple[Path, Index]:
+    """100,000 photos, or $PHOTOS, with every method. That takes minutes, so the index is kept."""
+    folder = PHOTOS or inputs.distinct_photos(scaled(100_000))
+    index = Index(f"large-{zlib.crc32(bytes(folder)):08x}", kept=True)
+    index.run("index", folder)
+    return folder, index
 
 
 def driver(name: str, folder: str = "bench") -> Path:

@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFilter
 
 from bench import inputs, report
-from bench.programs import Index
-from bench.settings import PHOTOS, WORK, scaled
+from bench.programs import large_collection
+from bench.settings import WORK, scaled
 from bench.timing import Contender, race
 
 CANVAS = 640, 480
@@ -28,10 +28,8 @@ def painting() -> Path:
 
 
 def run() -> None:
-    folder = PHOTOS or inputs.distinct_photos(scaled(100_000))
+    folder, index = large_collection()
     files = inputs.images_in(folder)
-    index = Index("clues")
-    index.run("index", folder, "--method", "look,histogram,paint,outline")
     a, b, c = (files[len(files) * n // 4] for n in (1, 2, 3))
     searches: dict[str, list[str | Path]] = {
         "an example": [a],

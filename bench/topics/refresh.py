@@ -1,16 +1,14 @@
 """`likeness index` when nothing has changed, beside merely listing the files' times."""
 
 from bench import inputs, report
-from bench.programs import Index
+from bench.programs import large_collection
 from bench.settings import scaled
 from bench.timing import Contender, race
 
 
 def run() -> None:
-    count = scaled(100_000)
-    folder = inputs.distinct_photos(count)
-    index = Index("refresh")
-    index.run("index", folder)
+    folder, index = large_collection()
+    count = len(inputs.images_in(folder))
     contenders = [
         Contender("find -printf %T@", ["find", folder, "-printf", r"%T@\n"]),
         Contender("likeness index", index.command("index", folder)),

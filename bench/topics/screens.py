@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from bench import inputs, report
-from bench.programs import Index
-from bench.settings import PHOTOS, scaled
+from bench.programs import Index, large_collection
+from bench.settings import scaled
 from bench.timing import Command, Contender, Result, race
 
 ROUTES = {
@@ -62,8 +62,6 @@ def compare(index: Index, method: str, files: Sequence[Path]) -> None:
 
 
 def run() -> None:
-    folder = PHOTOS or inputs.distinct_photos(scaled(100_000))
-    index = Index("screens")
-    index.run("index", folder, "--method", ",".join(ROUTES))
+    folder, index = large_collection()
     for method in ROUTES:
         compare(index, method, inputs.images_in(folder))

@@ -15,8 +15,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bench import inputs, report
-from bench.programs import Index
-from bench.settings import PHOTOS, ROOT, WORK, scaled
+from bench.programs import Index, large_collection
+from bench.settings import ROOT, WORK, scaled
 
 CROWD = 64
 PATHS = 20_000
@@ -120,12 +120,13 @@ def endure(server: Server, items: list[int]) -> None:
 
 
 def run() -> None:
-    folder = PHOTOS or inputs.distinct_photos(scaled(100_000))
+    _, index = large_collection()
     more = inputs.small_jpegs(scaled(10_000))
-    index = Index("serving")
-    index.run("index", folder, "--method", "look")
     with serving(index) as server:
         items = server.ask("photos")["item"]
         time_requests(server, items, inputs.images_in(more)[0])
-    with serving(index, more) as server:
-        endure(server, items)
+    try:
+        with serving(index, more) as server:
+            endure(server, items)
+    finally:
+        index.run("remove", more)

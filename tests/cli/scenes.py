@@ -32,14 +32,20 @@ def lettered(photo, words, bar=None, ink="white"):
     pen = ImageDraw.Draw(copy)
     if bar:
         pen.rectangle((0, 0, width, height // 5), bar)
-    pen.text((width / 2, height / 10), words, ink, ImageFont.load_default(height // 9), "mm")
+    pen.text(
+        (width / 2, height / 10),
+        words,
+        ink,
+        ImageFont.truetype("DejaVuSans.ttf", height // 9),
+        "mm",
+    )
     return copy
 
 
 def window(lines, size=(1280, 800)):
     """A screenshot of a document."""
     shot = Image.new("RGB", size, "#fafafa")
-    pen, font = ImageDraw.Draw(shot), ImageFont.load_default(22)
+    pen, font = ImageDraw.Draw(shot), ImageFont.truetype("DejaVuSans.ttf", 22)
     pen.rectangle((0, 0, size[0], 56), "#28508c")
     pen.rectangle((0, 56, 220, size[1]), "#d0d4dc")
     pen.text((16, 16), "Notes    Share    Print", "white", font)
