@@ -81,6 +81,9 @@ static bool store(const lk_option *option, const mention *typed, lk_error *error
         if (!*option->list)
             *option->list = g_ptr_array_new_null_terminated(1, NULL, true);
         g_ptr_array_add(*option->list, (char *)typed->value);
+    } else if (*option->text && g_str_equal(option->value, "LIST")) {
+        g_autofree char *both = g_strjoin(",", *option->text, typed->value, NULL);
+        *option->text = g_intern_string(both);
     } else {
         *option->text = typed->value;
     }

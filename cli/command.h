@@ -15,7 +15,7 @@ typedef struct {
     const char *help;
 
     bool *flag;
-    const char **text; /* not empty */
+    const char **text; /* not empty; the values of a repeated "LIST" are joined by commas */
     size_t *count;     /* a whole number from 1 */
     double *number;    /* finite and not negative */
     GPtrArray **list;  /* every value of a repeatable option, then NULL */

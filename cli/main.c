@@ -17,8 +17,10 @@ enum {
 static bool check_operands(const lk_command *command, const GPtrArray *words, lk_error *error)
 {
     if (words->len && !command->operands)
-        return lk_refuse(error, "%s takes no '%s'; to choose an index, use --index DIR",
-                         command->name, (const char *)words->pdata[0]);
+        return lk_refuse(error,
+                         "%s takes no '%s' by itself; each file or folder needs its own option, "
+                         "such as --index, from 'likeness %s --help'",
+                         command->name, (const char *)words->pdata[0], command->name);
     for (size_t n = 0; n < words->len; n++)
         if (!*(const char *)words->pdata[n])
             return lk_refuse(error, "an argument of %s is empty; give a name", command->name);

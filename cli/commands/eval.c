@@ -112,7 +112,8 @@ const lk_command lk_eval_command = {
     .summary = "score searches against ground truth",
     .description = "Searches for every query of the ground truth, and gives mean precision and "
                    "recall at each depth, mAP and other measures, for each concept and overall. "
-                   "Each LIST is divided by commas. Every combination is run, and tested against "
+                   "Each LIST is divided by commas, or repeats its option. Every combination is "
+                   "run, and tested against "
                    "the first.",
     .options = options,
     .examples = examples,

@@ -1,7 +1,8 @@
 #include "base/finder.h"
 
 enum {
-    MOST_PARTS = 32
+    MOST_PARTS = 32,
+    MOST_ZEROS = 16,
 };
 
 /* The numbers, from 1, of up to two names that share a key. */
@@ -110,24 +111,63 @@ static bool find_shorter(const lk_finder *finder, const char *name, size_t *foun
     return false;
 }
 
+static bool is_digits(const char *name)
+{
+    return *name && !name[strspn(name, "0123456789")];
+}
+
+/* The names that a spreadsheet would have saved as this number. */
+static fits find_padded(lk_finder *finder, const char *number)
+{
+    g_autoptr(GString) padded = g_string_new(number);
+    fits all = {0};
+    for (int zeros = 0; zeros < MOST_ZEROS && !all.second; zeros++) {
+        const fits *some = find_longer(finder, g_string_prepend_c(padded, '0')->str);
+        if (some)
+            all = all.first ? (fits){all.first, some->first} : *some;
+    }
+    return all;
+}
+
+static bool choose(const lk_finder *finder, const char *name, fits fit, size_t *found,
+                   lk_error *error)
+{
+    if (fit.second)
+        return lk_fail(error, LK_ERROR_INPUT, "'%s' could be %s or %s; give more of its path", name,
+                       finder->names[fit.first - 1], finder->names[fit.second - 1]);
+    *found = fit.first - 1;
+    return true;
+}
+
+/* "005" is not taken for "5", which may be merely the number of a row that has no name. */
+static bool fail_as_unknown(const lk_finder *finder, const char *name, lk_error *error)
+{
+    size_t n;
+    if (is_digits(name) &&
+        lk_finder_exact(finder, name + MIN(strspn(name, "0"), strlen(name) - 1), &n))
+        return lk_fail(error, LK_ERROR_NOT_FOUND,
+                       "'%s' is not in the collection, though '%s' is; its rows have lost their "
+                       "leading zeros, or have no names and are numbered",
+                       name, finder->names[n]);
+    return lk_fail(error, LK_ERROR_NOT_FOUND, "'%s' is not in the collection%s%s", name,
+                   finder->count ? ", whose names are like " : "",
+                   finder->count ? finder->names[0] : "");
+}
+
 bool lk_finder_match(lk_finder *finder, const char *name, size_t *found, lk_error *error)
 {
     if (lk_finder_exact(finder, name, found))
         return true;
     g_autofree char *plain = plain_form(name);
     const fits *longer = find_longer(finder, plain);
-    if (longer && longer->second)
-        return lk_fail(error, LK_ERROR_INPUT, "'%s' could be %s or %s; give more of its path", name,
-                       finder->names[longer->first - 1], finder->names[longer->second - 1]);
-    if (longer) {
-        *found = longer->first - 1;
-        return true;
-    }
+    if (longer)
+        return choose(finder, name, *longer, found, error);
     if (find_shorter(finder, plain, found))
         return true;
     drop_extension(plain);
-    return find_shorter(finder, plain, found) ||
-           lk_fail(error, LK_ERROR_NOT_FOUND, "'%s' is not in the collection%s%s", name,
-                   finder->count ? ", whose names are like " : "",
-                   finder->count ? finder->names[0] : "");
+    if (find_shorter(finder, plain, found))
+        return true;
+    fits padded = is_digits(name) ? find_padded(finder, name) : (fits){0};
+    return padded.first ? choose(finder, name, padded, found, error)
+                        : fail_as_unknown(finder, name, error);
 }

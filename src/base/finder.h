@@ -2,7 +2,7 @@
  *   - the name "dir/005" itself,
  *   - a name that ends with those parts, like "/photos/dir/005",
  *   - one that does so but for its extension, like "/photos/dir/005.jpg",
- * and "dir/005.jpg" is, failing those, the shorter name "005.jpg" or "005".
+ * and "dir/005.jpg" is, failing those, the shorter name "005.jpg" or "005". Last, "5" is "005".
  * Backslashes count as slashes, and accents match however they are composed. */
 #pragma once
 

@@ -189,7 +189,9 @@ static bool read_lines(reader *r, lk_table *table, const char *path, lk_error *e
             return false;
     return lk_table_ok(table, error) &&
            (r->truth->questions->len ||
-            lk_fail(error, LK_ERROR_INPUT, "%s has no line like 'query 0 name grade'", path));
+            lk_fail(error, LK_ERROR_INPUT,
+                    "%s has no line like 'query 0 name grade'; 'concept name' lines go to --truth",
+                    path));
 }
 
 bool lk_read_qrels(lk_truth *truth, const char *path, lk_error *error)

@@ -57,9 +57,11 @@ const lk_metric *lk_metric_find(const char *name, const char *method, unsigned t
     for (size_t n = 0; metric && n < G_N_ELEMENTS(demands); n++)
         if (metric->needs & ~traits & demands[n].trait) {
             g_autofree char *suitable = list_suitable(traits);
+            bool rescalable = (metric->needs & ~traits) == LK_NONNEGATIVE;
             lk_set_error(error, LK_ERROR_USAGE,
-                         "the metric %s needs %s, which %s does not give; choose from %s",
-                         metric->choice.name, demands[n].demand, method, suitable);
+                         "the metric %s needs %s, which %s does not give; %schoose from %s",
+                         metric->choice.name, demands[n].demand, method,
+                         rescalable ? "use --normalize minmax, or " : "", suitable);
             return NULL;
         }
     return metric;

@@ -7,7 +7,11 @@
 bool lk_parse_value(const char *text, char mark, float *value)
 {
     static const char *const words[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none"};
-    const char *end = lk_scan_number(text, mark, value);
+    static const char minus[] = "\u2212"; /* as in a table copied from a page */
+    bool negated = g_str_has_prefix(text, minus) && g_ascii_isdigit(text[strlen(minus)]);
+    const char *end = lk_scan_number(text + (negated ? strlen(minus) : 0), mark, value);
+    if (end && negated)
+        *value = -*value;
     if (end)
         return !*end && end[-1] != ',';
     *value = NAN;

@@ -123,6 +123,7 @@ SAVED = {
     "csv with a header": "\ufeffconcept,name\r\n" + TRUTH.replace(" ", ",").replace("\n", "\r\n"),
     "tabs and a title": "Ground truth of 2007\n\n" + TRUTH.replace(" ", "\t"),
     "quotes": "".join('"{}";"{}"\n'.format(*line.split()) for line in TRUTH.splitlines()),
+    "zeros lost in a spreadsheet": TRUTH.replace(" 00", ",").replace(" 0", ","),
     "longer names": TRUTH.replace(" ", " my photos\\").replace("\n", ".jpg\n"),
 }
 
@@ -131,6 +132,21 @@ SAVED = {
 def test_truth_reads_the_same_however_it_is_saved(likeness, files, tmp_path, way):
     (tmp_path / "truth.txt").write_text(SAVED[way])
     assert_means(likeness.json("eval", *files)[0], by_concept(rankings()).values())
+
+
+@pytest.mark.parametrize(
+    ("rows", "name", "message"),
+    [("05 005", "5", "'5' could be 05 or 005"), ("5 6", "005", "lost their leading zeros")],
+)
+def test_zeros_are_not_guessed(likeness, tmp_path, rows, name, message):
+    (tmp_path / "f.txt").write_text("".join(f"{row} 0.5 0.25\n" for row in rows.split()))
+    refusal = likeness.run("search", "--features", tmp_path / "f.txt", name, status=1)
+    assert message in refusal.stderr
+
+
+def test_a_repeated_option_adds_to_its_list(likeness, files):
+    trials = likeness.json("eval", *files, "--metric", "l1,linf", "--metric", "l2")
+    assert [trial["metric"] for trial in trials] == ["l1", "linf", "l2"]
 
 
 @pytest.mark.parametrize(
@@ -149,8 +165,9 @@ def test_truth_reads_the_same_however_it_is_saved(likeness, files, tmp_path, way
         ("--qrels", "q 0 002 1\n", "t:1: a query must be"),
         ("--qrels", "001 0 002 1\n001 0 002 0\n", "t:2: '002' is repeated"),
         ("--qrels", "001 0 002 0.5\n", "t:1: a line must be"),
+        ("--qrels", TRUTH, "go to --truth"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_flawed_truth_is_placed(likeness, files, tmp_path, option, contents, message):
     (tmp_path / "t").write_text(contents)
@@ -164,7 +181,8 @@ def test_flawed_truth_is_placed(likeness, files, tmp_path, option, contents, mes
         (["--method", "colour"], "choose from color"),
         (["--metric", "l1,l3"], "no metric 'l3'"),
         (["--metric", "l1,l1"], "listed twice"),
-        (["--metric", "chi2", "--normalize", "zscore"], "never negative"),
+        (["--metric", "chi2", "--normalize", "zscore"], "negative, which color does not give; use"),
+        (["texture.txt"], "its own option"),
         (["--depths", "0"], "cannot be a depth"),
         (["--labels", "100=a"], "no concept '100'"),
         (["--plot", "a.gif"], ".svg, .png or .pdf"),

@@ -54,6 +54,7 @@ SAVED = {
     "blanks and decimal commas": table(" ", ","),
     "quoted decimal commas": table(",", ",", form='"{}"'),
     "a tab after the name": table().replace("g ", "g\t").replace("005 ", "005\t"),
+    "typeset minus signs": table("\t").replace("\t-", "\t\u2212"),
     "CRLF": table(end="\r\n"),
     "CR": table(end="\r"),
     "no last newline": table().rstrip(),
