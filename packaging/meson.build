@@ -25,3 +25,4 @@ endforeach
 documents = get_option('datadir') / 'doc/likeness'
 install_data('../LICENSE', '../README.md', install_dir: documents)
 install_subdir('../docs', install_dir: documents)
+install_subdir('../examples', install_dir: documents)

@@ -203,6 +203,7 @@ static bool conduct(lk_study *study, lk_error *error)
 
 lk_evaluation *lk_evaluate(lk_index *index, const lk_eval_options *options, lk_error *error)
 {
+    options = options ? options : &(const lk_eval_options){0};
     g_auto(lk_study) study = lk_study_start(index, options);
     if (!conduct(&study, error))
         return NULL;

@@ -21,9 +21,10 @@ static bool check_name(const char *name, lk_error *error)
 bool lk_import(lk_index *index, const lk_import_options *options, lk_import_report *report,
                lk_error *error)
 {
-    if (!options->file || access(options->file, R_OK) != 0)
-        return options->file ? lk_fail_errno(error, "cannot read %s", options->file)
-                             : lk_fail(error, LK_ERROR_USAGE, "there is no file to import");
+    if (!options || !options->file)
+        return lk_fail(error, LK_ERROR_USAGE, "there is no file to import");
+    if (access(options->file, R_OK) != 0)
+        return lk_fail_errno(error, "cannot read %s", options->file);
     g_autofree char *name =
         options->method ? g_strdup(options->method) : lk_import_name(options->file);
     lk_import_job job = {.options = *options, .threads = index->threads};
