@@ -73,9 +73,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sitting, adjourn)
 static bool hear(size_t task, unsigned worker, void *context)
 {
     sitting *s = context;
+    lk_error cause; /* apart from `failures`, as a hearing that recovers may write it too */
     return lk_judge_hear(s->judges->pdata[worker],
                          s->study->truth->questions->pdata[s->first + task], &s->verdicts[task],
-                         &s->failures[worker]);
+                         &cause) ||
+           lk_fail_as(&s->failures[worker], &cause);
 }
 
 static void add_scores(sitting *s, size_t sum, const double *scores)

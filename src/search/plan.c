@@ -54,7 +54,7 @@ const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *n
                                          lk_error *error)
 {
     const lk_stored_method *stored = lk_methods_named(methods, name);
-    const lk_method *method = lk_method_find(name, error);
+    const lk_method *method = lk_method_find(name, stored ? NULL : error);
     if (method && !stored)
         lk_set_error(error, LK_ERROR_NOT_FOUND,
                      "the index does not have the method %s; add it with 'likeness index --%s %s'",
