@@ -14,10 +14,10 @@ from scenes import scene
 # These need the network or never end, so they are only parsed.
 NOT_RUN = re.compile(r"likeness serve| --model ")
 # `build/likeness` and `likeness` are both this program, and nothing goes to a real trash.
-PRELUDE = 'set -o pipefail; likeness() { "$PROGRAM" "$@" $PARSE_ONLY; }; PATH=~/bin:$PATH; '
+PRELUDE = 'set -exo pipefail; likeness() { "$PROGRAM" "$@" $PARSE_ONLY; }; PATH=~/bin:$PATH'
 
 CODE = re.compile(r"^```\w*\n(.*?)^```|^ {4}([^\n]+)", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\s*(?:\$ |build/)?((?:.*\| )?likeness .*)", re.MULTILINE)
+COMMAND = re.compile(r"^\s*(?:\$ |build/)?((?:(?:.*\| )?likeness|cd|mv) .*?)(?: &)?$", re.MULTILINE)
 INPUT = re.compile(r"(?<!--output)(?<!-o)(?<!--plot) '?([\w-]+(\.\w+))")
 ROWS = [f"{n:03}" for n in range(8)]
 
@@ -80,6 +80,7 @@ PREPARATIONS = {
     "/data/photos": "mkdir /data; cp -r photos /data",
     "~/Models": "mkdir ~/Models; cp *.stl ~/Models",
     "collection": "mkdir collection; cp -r photos eiffel collection",
+    "tags.db": "likeness tag add boats photos/000.jpg",
     "picks": "mkdir picks",
     "gio trash": "mkdir ~/bin; ln -s /bin/true ~/bin/gio",
 }
@@ -99,23 +100,25 @@ def furnish(folder, script):
                 make(folder / name, seed)
 
 
-def run(line, home, env):
-    """Runs a line in ~/Pictures, with the folders /data and /media moved into the home."""
-    script = PRELUDE + re.sub(r" (/(data|media)\b)", r" ~\1", line)
-    env = env | {"HOME": home, "PROGRAM": PROGRAM}
-    env["PARSE_ONLY"] = "--help" if NOT_RUN.search(line) else ""
-    options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": TIMEOUT}
-    done = subprocess.run(["bash", "-c", script], cwd=home / "Pictures", env=env, **options)
-    assert done.returncode == 0, f"{line}\n{done.stderr.decode()}"
+def adapted(line):
+    """The folders /data and /media are moved into the home."""
+    parse_only = "--help" if NOT_RUN.search(line) else ""
+    return f"PARSE_ONLY={parse_only}; " + re.sub(r" (/(data|media)\b)", r" ~\1", line)
 
 
 @pytest.mark.parametrize("source", EXAMPLES)
 def test_the_examples_run(likeness, tmp_path, source):
-    script = "\n".join(EXAMPLES[source])
-    furnish(tmp_path / "Pictures", script)
-    preparations = [line for words, line in PREPARATIONS.items() if words in script]
-    for line in "likeness index ~/Pictures", *preparations, *EXAMPLES[source]:
-        run(line, tmp_path, likeness.env)
+    """One after another, in a new home, from an indexed ~/Pictures."""
+    examples, pictures = "\n".join(EXAMPLES[source]), tmp_path / "Pictures"
+    furnish(pictures, examples)
+    preparations = [line for words, line in PREPARATIONS.items() if words in examples]
+    lines = "likeness index ~/Pictures", *preparations, *EXAMPLES[source]
+    script = "\n".join([PRELUDE, *map(adapted, lines)])
+    env = likeness.env | {"HOME": tmp_path, "PROGRAM": PROGRAM}
+    env = {name: env[name] for name in env.keys() - {"LIKENESS_INDEX", "XDG_DATA_HOME"}}
+    options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": TIMEOUT}
+    done = subprocess.run(["bash", "-c", script], cwd=pictures, env=env, **options)
+    assert done.returncode == 0, done.stderr.decode()
 
 
 def test_examples_are_found_in_every_style():
