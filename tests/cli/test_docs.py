@@ -80,6 +80,7 @@ PREPARATIONS = {
     "/data/photos": "mkdir /data; cp -r photos /data",
     "~/Models": "mkdir ~/Models; cp *.stl ~/Models",
     "collection": "mkdir collection; cp -r photos eiffel collection",
+    "-m mine": "likeness import queries.npy --as mine",
     "tags.db": "likeness tag add boats photos/000.jpg",
     "picks": "mkdir picks",
     "gio trash": "mkdir ~/bin; ln -s /bin/true ~/bin/gio",
