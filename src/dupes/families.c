@@ -4,6 +4,7 @@
 lk_contender lk_contender_for(lk_contender specimen, const lk_holder *holder, lk_sidecars *sidecars)
 {
     specimen.holder = holder;
+    specimen.strayness = lk_strayness(holder->name);
     specimen.sidecar = specimen.specimen->holder_count > 1 &&
                        (holder->beside_raw || lk_has_sidecar(sidecars, holder->name));
     return specimen;

@@ -14,13 +14,40 @@ void lk_note_edits(lk_verdict verdict, lk_edits *first, lk_edits *second)
     note_side(&verdict, 1, second);
 }
 
+static bool is_stray_word(const char *word, size_t length)
+{
+    static const char *const strays[] = {
+        "backup",   "backups",   "bak",       "copies",     "copy",   "dcim",
+        "download", "downloads", "duplicate", "duplicates", "import", "imports",
+        "inbox",    "takeout",   "temp",      "tmp",        "trash",  "unsorted",
+    };
+    for (size_t n = 0; n < G_N_ELEMENTS(strays); n++)
+        if (strlen(strays[n]) == length && g_ascii_strncasecmp(word, strays[n], length) == 0)
+            return true;
+    return false;
+}
+
+/* A capital after a small letter starts a word, as in PhoneBackup. */
+int lk_strayness(const char *path)
+{
+    int count = 0;
+    for (const char *word = path, *end = path; *word; word = end = MAX(end, word + 1)) {
+        while (g_ascii_isupper(*end))
+            end++;
+        while (g_ascii_islower(*end) || (guchar)*end >= 0x80)
+            end++;
+        count += is_stray_word(word, (size_t)(end - word));
+    }
+    return count;
+}
+
 typedef struct {
     int64_t amount; /* more is better */
     const char *why;
 } merit;
 
 enum {
-    MERITS = 12
+    MERITS = 13
 };
 
 typedef struct {
@@ -43,6 +70,7 @@ static merits merits_of(const lk_contender *c)
         {file->size, "it is the largest file, so the least compressed or the richest in metadata"},
         {!file->linked, "it is the file itself, not a link"},
         {!file->offline, "its drive is here"},
+        {-c->strayness, "its path looks least like that of a backup or a download"},
         {c->sidecar, "it has a sidecar"},
         {-(int64_t)strlen(file->name), "it has the shortest path"},
     }};

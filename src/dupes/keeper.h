@@ -18,7 +18,12 @@ typedef struct {
     const lk_holder *holder;
     lk_edits edits;
     bool sidecar;
+    int strayness;
 } lk_contender;
+
+/* How many words of a path say that the file is a spare, or is yet to be filed. Only differences
+ * mean anything: a whole collection may lie in /mnt/backup. */
+int lk_strayness(const char *path);
 
 /* Below zero if `a` is the better to keep. `why`, which may be NULL, gets the reason that decided.
  */

@@ -233,7 +233,7 @@ def test_spare_lists_only_what_can_go_with_nothing_lost(album):
     os.symlink(album.put("../elsewhere.jpg", content), album.folder / "pointer.jpg")
     album.put("smaller.jpg", scene(1).resize((240, 180)))
     before = {path: path.read_bytes() for path in album.folder.iterdir()}
-    assert album.spare() == ["copy.jpg", "new\nline.jpg"]
+    assert sorted(album.spare()) == ["copy.jpg", "new\nline.jpg"]
     as_lines = album.likeness.run("dupes", "--spare")
     assert as_lines.stdout == f"{album.folder}/copy.jpg\n" and "use -0" in as_lines.stderr
     assert album.likeness.json("dupes", "--spare")[0]["keep"] == f"{album.folder}/a.jpg"
@@ -385,3 +385,13 @@ def test_mistakes_are_explained(likeness, photos, stranger):
     assert "not an indexed file" in complaint("--dismiss", one, stranger, status=1)
     assert "no other option" in complaint("--dismiss", "--spare", one, stranger, status=2)
     assert "no duplicates among 12 files" in complaint(status=0)
+
+
+def test_the_filed_copy_is_kept_though_its_path_is_longer(album):
+    content = album.put("2019-07-14 Temple of Copyists/a.jpg", scene(1)).read_bytes()
+    strays = ["DCIM/a.jpg", "PhoneBackup/a.jpg", "a - Copy.jpg", "tmp2/a.jpg"]
+    for name in *strays, "backup/a.jpg":
+        album.put(name, content)
+    album.put("backup/a.xmp", b"notes")
+    assert sorted(album.spare()) == strays
+    assert "backup" in album.dupes()[0]["why"]
