@@ -125,6 +125,9 @@ bool lk_export_tags(lk_index *index, const char *file, size_t *rows, lk_error *e
         return lk_fail(
             error, LK_ERROR_USAGE,
             "%s is named like an image; give a file to write the tags to, such as tags.csv", file);
+    if (lk_tag_table_would_destroy(file))
+        return lk_fail(error, LK_ERROR_USAGE,
+                       "%s exists, and is no earlier export of tags; give another name", file);
     lk_tags *tags = lk_get_tags(index, NULL, error);
     if (!tags)
         return false;

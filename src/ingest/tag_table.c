@@ -3,6 +3,11 @@
 #include "base/table.h"
 #include "store/tags.h"
 
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define HEADER "name,tag,user,hash\n"
+
 /* An apostrophe before any of these keeps a spreadsheet from running the text as a formula. */
 #define GUARDED "=+-@'"
 
@@ -134,7 +139,7 @@ static void append(GString *out, const char *text, char after)
 
 GString *lk_tag_table_text(const lk_tags *tags)
 {
-    GString *out = g_string_new("name,tag,user,hash\n");
+    GString *out = g_string_new(HEADER);
     for (const lk_tag *tag = tags->tags; tag < tags->tags + tags->count; tag++) {
         append(out, tag->name, ',');
         append(out, tag->tag, ',');
@@ -142,4 +147,17 @@ GString *lk_tag_table_text(const lk_tags *tags)
         append(out, tag->hash, '\n');
     }
     return out;
+}
+
+bool lk_tag_table_would_destroy(const char *file)
+{
+    struct stat status;
+    if (lstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+        return false;
+    char start[sizeof HEADER];
+    FILE *old = fopen(file, "re");
+    bool ours = old && fgets(start, sizeof start, old) && g_str_equal(start, HEADER);
+    if (old)
+        (void)fclose(old);
+    return !ours;
 }

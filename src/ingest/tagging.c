@@ -1,7 +1,16 @@
 /* lk_change_tag. */
+#include "base/path.h"
 #include "store/cards.h"
+#include "store/files.h"
 #include "store/index.h"
 #include "store/tags.h"
+
+/* A shell's * brings in the sidecars with the photos. */
+static bool is_no_picture(lk_db *db, const char *path)
+{
+    g_autofree char *name = lk_path_absolute(path);
+    return lk_file_is_ignored(db, name);
+}
 
 static bool list_items(lk_db *db, const lk_tag_change *change, GArray *items, lk_error *error)
 {
@@ -13,6 +22,8 @@ static bool list_items(lk_db *db, const lk_tag_change *change, GArray *items, lk
         g_array_append_val(items, item);
     }
     for (const char *const *path = change->paths; path && *path; path++) {
+        if (is_no_picture(db, *path))
+            continue;
         int64_t item;
         if (!lk_item_require(db, *path, &item, error))
             return false;
@@ -34,6 +45,9 @@ bool lk_change_tag(lk_index *index, const lk_tag_change *change, size_t *changed
 
     lk_db *db = writer->db;
     lk_db_begin(db);
+    if (!change->remove && change->paths && lk_item_at(db, change->tag))
+        return lk_fail(error, LK_ERROR_USAGE, "'%s' is a file, not a tag; give the tag first",
+                       change->tag);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(int64_t));
     if (!list_items(db, change, items, error))
         return false;

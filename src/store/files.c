@@ -159,6 +159,12 @@ int64_t lk_file_last_item(lk_db *db, const char *name)
     return first_parting(db, ITEM_AT, name);
 }
 
+bool lk_file_is_ignored(lk_db *db, const char *name)
+{
+    return first_parting(db, "SELECT state = 4 FROM file WHERE " IN_THAT_FOLDER " AND path = ?2",
+                         name);
+}
+
 /* '/' is the byte after '.'. */
 #define PATH_GOES_BY(name) \
     "path >= " name " AND path < " name " || '/' AND (path = " name " OR path > " name " || '.')"

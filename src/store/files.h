@@ -68,6 +68,9 @@ int64_t lk_file_item(lk_db *db, const char *name);
 /* The same of a file in any state: the item that it last held. */
 int64_t lk_file_last_item(lk_db *db, const char *name);
 
+/* Whether the file with this absolute name was found to be no image: a sidecar, say. */
+bool lk_file_is_ignored(lk_db *db, const char *name);
+
 /* Whether a shown file has this absolute name, with or without its extension. */
 bool lk_files_go_by(lk_db *db, const char *name);
 

@@ -50,6 +50,26 @@ def test_a_wrong_file_or_tag_changes_nothing(tagged, photos, stranger):
     assert rows(tagged) == {("000.jpg", "heron", "ana")}
 
 
+def test_a_forgotten_tag_is_not_taken_from_the_files(tagged, photos):
+    for words in ["001.jpg", "002.jpg"], ["001.jpg", "otter"]:
+        assert "tag first" in tagged.run("tag", "add", *words, status=2, cwd=photos).stderr
+    assert rows(tagged) == {("000.jpg", "heron", "ana")}
+
+
+def test_a_whole_folder_is_tagged_despite_its_sidecars(tagged, photos):
+    (photos / "000.pp3").write_text("[Exposure]")
+    refresh(tagged, photos)
+    assert tagged.json("tag", "add", "otter", *photos.iterdir()) == [{"added": 12}]
+
+
+def test_an_export_replaces_only_an_export(tagged, photos):
+    (photos / "000.xmp").write_text("<edits/>")
+    assert "exists" in tagged.run("tag", "export", photos / "000.xmp", status=2).stderr
+    assert (photos / "000.xmp").read_text() == "<edits/>"
+    for _ in range(2):
+        assert tagged.json("tag", "export", photos / "tags.csv") == [{"exported": 1}]
+
+
 def test_tagging_needs_no_lock(tagged, photos):
     with open(tagged.directory / "lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
