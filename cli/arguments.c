@@ -44,13 +44,14 @@ static bool refuse_unknown(const lk_command *command, const char *spelling, lk_e
                      command ? command->name : "likeness", spelling, valid->str);
 }
 
-static bool store_count(const mention *typed, size_t *count, lk_error *error)
+static bool store_count(const lk_option *option, const mention *typed, lk_error *error)
 {
+    size_t most = option->most ? option->most : G_MAXINT32;
     guint64 value = 0;
-    if (!g_ascii_string_to_unsigned(typed->value, 10, 1, G_MAXINT32, &value, NULL))
-        return lk_refuse(error, "%s takes a whole number from 1 to %d, not '%s'", typed->spelling,
-                         G_MAXINT32, typed->value);
-    *count = value;
+    if (!g_ascii_string_to_unsigned(typed->value, 10, 1, most, &value, NULL))
+        return lk_refuse(error, "%s takes a whole number from 1 to %zu, not '%s'", typed->spelling,
+                         most, typed->value);
+    *option->count = value;
     return true;
 }
 
@@ -74,7 +75,7 @@ static bool store(const lk_option *option, const mention *typed, lk_error *error
         return lk_refuse(error, "%s needs a value: %s %s", typed->spelling, typed->spelling,
                          option->value);
     if (option->count)
-        return store_count(typed, option->count, error);
+        return store_count(option, typed, error);
     if (option->number)
         return store_number(typed, option->number, error);
     if (option->list) {

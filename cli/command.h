@@ -20,6 +20,7 @@ typedef struct {
     double *number;    /* finite and not negative */
     GPtrArray **list;  /* every value of a repeatable option, then NULL */
 
+    size_t most;           /* optional: the largest count */
     const lk_topic *topic; /* optional: help lists this topic's choices */
 } lk_option;
 

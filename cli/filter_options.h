@@ -24,7 +24,7 @@ extern lk_filter_settings lk_filters_given;
     {"camera", 0, "WORDS", "only photos from this make or model", \
      .text = &lk_filters_given.camera}, \
     {"rating", 0, "STARS", "only photos rated at least this, from 1 to 5", \
-     .count = &lk_filters_given.rating}
+     .count = &lk_filters_given.rating, .most = 5}
 /* clang-format on */
 
 /* Copies them into `options`. True if those now have any filter. */

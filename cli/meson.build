@@ -1,5 +1,6 @@
 cli_include = include_directories('.')
 cli_sources = files(
+  'advice.c',
   'alpha.c',
   'answers.c',
   'arguments.c',

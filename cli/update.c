@@ -91,6 +91,13 @@ bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error)
     return true;
 }
 
+void lk_tell_if_unfinished(lk_index *index)
+{
+    if (!lk_covers(index, NULL))
+        lk_remark("indexing has not finished, so some files were left out; if it has stopped, "
+                  "'likeness index' carries on");
+}
+
 void lk_json_report(lk_json *json, const lk_update_report *report)
 {
     lk_json_count(json, "added", report->added);

@@ -23,3 +23,6 @@ bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error);
 
 /* Adds the report's members to an object that is open. */
 void lk_json_report(lk_json *json, const lk_update_report *report);
+
+/* For an answer that was drawn from the whole index. */
+void lk_tell_if_unfinished(lk_index *index);

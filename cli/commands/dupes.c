@@ -83,6 +83,8 @@ static bool run(const lk_invocation *call, lk_error *error)
     else
         lk_print_groups(dupes);
     lk_dupes_free(dupes);
+    if (!call->count)
+        lk_tell_if_unfinished(call->index);
     return true;
 }
 

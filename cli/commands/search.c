@@ -1,3 +1,4 @@
+#include "advice.h"
 #include "alpha.h"
 #include "answers.h"
 #include "clues.h"
@@ -108,8 +109,10 @@ static bool search_one(lk_answer_printer *printer, lk_error *error)
     lk_query query = lk_query_of(settings.clues);
     lk_results *results = lk_search(printer->index, &query, &settings.search, error);
     if (!results)
-        return false;
+        return settings.features ? false : lk_advise_on_failure(&query, error);
     lk_print_answer(printer, results);
+    if (!settings.features)
+        lk_advise_on_results(results, &settings.search);
     lk_results_free(results);
     return true;
 }
@@ -181,9 +184,12 @@ static bool search(const lk_invocation *call, lk_error *error)
                                  .batch = settings.queries || settings.vectors};
     if (!lk_choose_graphics(settings.thumbnails, &printer.graphics, error))
         return false;
-    return settings.vectors   ? search_vectors(&printer, error)
-           : settings.queries ? search_list(&printer, error)
-                              : search_one(&printer, error);
+    bool done = settings.vectors   ? search_vectors(&printer, error)
+                : settings.queries ? search_list(&printer, error)
+                                   : search_one(&printer, error);
+    if (done && !settings.features && !settings.search.folder)
+        lk_tell_if_unfinished(call->index);
+    return done;
 }
 
 static bool run(const lk_invocation *call, lk_error *error)

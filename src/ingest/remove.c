@@ -34,13 +34,23 @@ bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_er
     return lk_db_commit(db, error);
 }
 
+static bool all_finished(const GPtrArray *folders)
+{
+    for (guint n = 0; n < folders->len; n++)
+        if (!((const lk_folder *)folders->pdata[n])->finished)
+            return false;
+    return true;
+}
+
 bool lk_covers(lk_index *index, const char *path)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, NULL);
     if (!db)
         return false;
-    g_autofree char *name = lk_files_known_as(db, path);
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
+    if (!path)
+        return all_finished(folders);
+    g_autofree char *name = lk_files_known_as(db, path);
     const lk_folder *folder = name ? lk_folders_reaching(folders, name) : NULL;
     return folder && folder->finished;
 }

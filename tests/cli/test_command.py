@@ -54,6 +54,7 @@ def test_version(likeness):
         (["search"], "likeness search"),
         (["search", "a.jpg", "-k"], "needs a value"),
         (["search", "a.jpg", "-k", "0"], "from 1"),
+        (["search", "--rating", "4+"], "from 1 to 5,"),
         (["search", "a.jpg", "-k", "5x"], "'5x'"),
         (["search", "a.jpg", "--within", "0,5"], "0.25"),
         (["search", "a.jpg", "--within", "nan"], "'nan'"),
@@ -98,6 +99,19 @@ def test_options_stand_anywhere_in_any_spelling(indexed, stranger):
         ["search", "-qk", 3, "--", stranger],
     ):
         assert indexed.run(*words).stdout == expected
+
+
+def test_a_search_that_goes_astray_gets_advice(indexed, photos, stranger):
+    for words, advice in (
+        (["sunset"], "--text 'red bus'"),
+        (["--text", "red", "bus"], "--text 'red bus'"),
+        (["--color", "red", "blue"], "commas"),
+    ):
+        assert advice in complaint(indexed.run("search", *words, status=1, cwd=photos))
+    assert "--text" not in indexed.run("search", "absent.jpg", status=1, cwd=photos).stderr
+    assert "--categories" in indexed.run("search", "--category", "phot").stderr
+    (photos / "003.jpg").unlink()
+    assert "003.jpg is no longer there" in indexed.run("search", stranger).stderr
 
 
 def test_a_pipe_gets_bare_paths(indexed, stranger):

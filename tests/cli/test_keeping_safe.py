@@ -106,6 +106,7 @@ def test_an_interrupted_run_says_so_and_dies_of_the_signal(
     assert run.returncode == -number
     assert 280 < likeness.info()["files"] < CROWD
     # Half a folder must not pass for all of it.
+    assert "not finished" in likeness.run("search", "--text", "zebra").stderr
     assert len(ranking(likeness, crowd)) == CROWD - 1
     assert_recovers(likeness)
 
