@@ -1,4 +1,4 @@
-"""Runs another duplicate finder with its defaults, and writes its groups as `likeness dupes -0` does.
+"""Runs another duplicate finder with its defaults, and writes groups as `likeness dupes -0` does.
 
 usage: python -m bench.dupe_finders TOOL FOLDER OUTPUT
 """
