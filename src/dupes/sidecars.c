@@ -36,13 +36,17 @@ static void add_stems(GHashTable *owners, const char *name)
     }
 }
 
-/* "a.jpg.json" may belong to "a.jpg" or to "a", and macOS's "._a.jpg" belongs to "a.jpg". */
+/* "a.jpg.json" may belong to "a.jpg" or to "a", and macOS's "._a.jpg" belongs to "a.jpg". A
+ * live photo's "a.mov" belongs to an image only, not to itself, so that owner is written "/a". */
 static void add_owners(GHashTable *owners, const char *name)
 {
+    g_autofree char *stem = lk_path_stem(name);
     if (g_str_has_prefix(name, "._"))
         g_hash_table_add(owners, g_strdup(name + 2));
-    else if (!lk_named_like_image(name))
+    else if (!lk_format_named(name))
         add_stems(owners, name);
+    else if (!lk_named_like_image(name))
+        g_hash_table_add(owners, g_strconcat("/", stem, NULL));
 }
 
 /* False if any file there may have a sidecar. */
@@ -78,5 +82,7 @@ bool lk_has_sidecar(lk_sidecars *sidecars, const char *path)
         g_hash_table_insert(sidecars, g_strdup(folder), list_owners(folder));
     GHashTable *owners = g_hash_table_lookup(sidecars, folder);
     g_autofree char *name = g_ascii_strdown(strrchr(path, '/') + 1, -1), *stem = lk_path_stem(name);
-    return !owners || g_hash_table_contains(owners, name) || g_hash_table_contains(owners, stem);
+    g_autofree char *live = g_strconcat("/", stem, NULL);
+    return !owners || g_hash_table_contains(owners, name) || g_hash_table_contains(owners, stem) ||
+           (lk_named_like_image(name) && g_hash_table_contains(owners, live));
 }

@@ -73,7 +73,7 @@ static void smooth(const float *values, const float *weights, size_t frames, siz
 /* The mean square, over the frames that count, of what moves at the pace of syllables. */
 static float unrest(const analysis *a, const float *values)
 {
-    lk_frame_row quick, slow;
+    lk_frame_row quick = {0}, slow = {0};
     smooth(values, a->ones, a->frames, 1, quick);
     smooth(values, a->ones, a->frames, SYLLABLE, slow);
     float sum = 0, count = 0;
@@ -112,7 +112,7 @@ static size_t describe(lk_canvas *canvas, void *out)
     utterance->lead = (uint8_t)first;
     int8_t *next = utterance->cepstra;
     for (int k = 0; k < LK_CEPSTRA; k++) {
-        lk_frame_row means;
+        lk_frame_row means = {0};
         smooth(a->cepstra[k], a->counted, a->frames, REACH, means);
         float scale = steps_a_unit * sqrtf((float)k + 1); /* higher coefficients vary less */
         for (size_t f = first; f < end; f++)

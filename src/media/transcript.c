@@ -33,10 +33,10 @@ static const struct {
     {"creationdate", LK_FIELD_DATE + LK_DATE_ORIGINAL},   /* on the camera's clock */
 };
 
-/* What follows `start` in a text that begins with it; else NULL. */
-static char *after(char *text, const char *start)
+/* What follows `prefix` in a text that begins with it; else NULL. */
+static char *after(char *text, const char *prefix)
 {
-    return g_str_has_prefix(text, start) ? text + strlen(start) : NULL;
+    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 static void read_tag(lk_transcript *t, char *line)

@@ -2,7 +2,7 @@
  * cepstra and their slopes every 20 ms. The coarse one compares means of three frames without
  * slopes, for an eighteenth of the work, and is usually a little lower. The distance is
  *
- *     max(fine, 0.9 coarse)
+ *     max(fine, 0.8 coarse)
  *
  * so that the coarse cost is a bound by definition, and screening by it changes no result.
  *
@@ -19,7 +19,7 @@ enum {
     COARSE_FRAMES = LK_WARP_FRAMES / COARSENESS,
 };
 
-static const float penalty = 0.05F, coarse_share = 0.9F;
+static const float penalty = 0.05F, coarse_share = 0.8F;
 
 typedef struct {
     uint8_t frames;

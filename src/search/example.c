@@ -60,7 +60,7 @@ bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
                        lk_example_file *example, lk_error *error)
 {
     *example = start(g_strdup(name), item);
-    return lk_portray(plan, NULL, NULL, example, error) ||
+    return lk_portray(plan, &(lk_bench){0}, NULL, example, error) ||
            lk_fail_within(error, "cannot search by %s", name);
 }
 

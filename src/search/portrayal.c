@@ -181,7 +181,7 @@ static bool prepare(selection *s, const lk_bench *bench, const lk_box *box,
         !suits(stored, kind, example, error))
         return false;
     s->method = lk_method_find(stored->name, NULL);
-    return (s->method && stored->kind != LK_KIND_ROW && bench && (example->inode || box)) ||
+    return (s->method && stored->kind != LK_KIND_ROW && (example->inode || box)) ||
            lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of %s", stored->name,
                    box ? "a part of it" : "it");
 }
@@ -190,7 +190,7 @@ bool lk_portray(const lk_plan *plan, lk_bench *bench, const lk_box *box, lk_exam
                 lk_error *error)
 {
     g_autofree selection *selections = g_new(selection, plan->count);
-    sitting t = {selections, plan->count, bench ? bench->canvas : NULL, example};
+    sitting t = {selections, plan->count, bench->canvas, example};
     bool complete = true;
     for (selection *s = selections; s < selections + plan->count; s++) {
         *s = start(plan->terms[s - selections].corpus, example);

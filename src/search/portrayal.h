@@ -4,7 +4,7 @@
 #include "search/example.h"
 
 /* Adds those of each of the plan's terms: from the catalogue if it has them, or else made as
- * indexing would make them. `bench` has loaded the example's file, if it has one, and may be NULL
+ * indexing would make them. `bench` has loaded the example's file, if it has one, and may be empty
  * if not. */
 bool lk_portray(const lk_plan *plan, lk_bench *bench, const lk_box *box, lk_example_file *example,
                 lk_error *error);

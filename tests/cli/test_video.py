@@ -10,6 +10,7 @@ from conftest import Likeness, changes, make_photo, names
 from PIL import Image, ImageChops, ImageStat
 from recordings import FRAME, ffmpeg, film, record, shots, tune
 from scenes import scene
+from tiny_models import write_model
 
 FILMS = {"a.mp4": [1, 2, 3], "b.mkv": [4, 5, 6, 7], "c.webm": [8, 9]}
 
@@ -92,6 +93,14 @@ def test_a_clip_is_matched_by_all_its_shots(films, shelf, tmp_path):
     assert len(films.search(shelf / "b.mkv")) == 7
 
 
+def test_a_model_describes_the_frames_too(likeness, shelf, tmp_path):
+    write_model(tmp_path / "clip", "clip")
+    likeness.index(shelf / "b.mkv", shelf / "20.jpg", "-m", "moments", "--model", tmp_path / "clip")
+    assert place(likeness.search(still(tmp_path, 7), "-m", "clip")[0]) == ("b.mkv", 6)
+    by_meaning = dict(map(place, likeness.search("--text", "a red boat")))
+    assert by_meaning in [{"b.mkv": second, "20.jpg": None} for second in (0, 2, 4, 6)]
+
+
 def test_tags_are_words_and_dates(films):
     assert films.find("--text", "harbour") == films.find("--before", "2020") == ["a.mp4"]
 
@@ -162,6 +171,11 @@ def test_only_identical_videos_are_duplicates(likeness, shelf, tmp_path):
     likeness.index(folder, "-m", "keypoints")
     groups = likeness.json("dupes", "--similar")
     assert [sorted(names(group["files"])) for group in groups] == [["a.mp4", "again.mp4"]]
+    shutil.copy(folder / "1.png", folder / "again.png")  # now half of a live photo
+    shutil.copy(folder / "1.png", folder / "a.png")
+    likeness.index()
+    spare = likeness.run("dupes", "--spare").stdout
+    assert (spare.count(".mp4"), "/a.png" in spare, "/again.png" in spare) == (1, False, False)
 
 
 def test_a_broken_file_is_skipped_with_its_reason(likeness, shelf, tmp_path):
