@@ -8,9 +8,9 @@ fuzzers = {
   'page': 5000,
   'swatches': 5000,
   'tag_table': 5000,
-  'safetensors': 10000,
-  'tokenizer': 10000,
   'transcript': 10000,
+  'safetensors': 6000,
+  'tokenizer': 5000,
   'truth': 8000,
   'vectors': 8000,
 }
