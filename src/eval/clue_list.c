@@ -78,6 +78,13 @@ static bool read_line(lk_truth *truth, lk_table *table, const char *path, lk_err
     return true;
 }
 
+/* A line whose blanks are no-break spaces has come as one field. */
+static char *first_word(lk_fields row)
+{
+    const char *text = row.at[0].text, *blank = strstr(text, "\u00A0");
+    return blank ? g_strndup(text, (size_t)(blank - text)) : g_strdup(text);
+}
+
 /* What comes before the first clue is a heading, unless it turns out to be of a query. */
 bool lk_read_clues(lk_truth *truth, const char *path, lk_error *error)
 {
@@ -90,7 +97,9 @@ bool lk_read_clues(lk_truth *truth, const char *path, lk_error *error)
     while (lk_table_next(table)) {
         lk_fields row = lk_table_fields(table);
         if (!g_hash_table_size(truth->clues) && !is_clue(row)) {
-            g_hash_table_add(headings, g_strdup(row.at[0].text));
+            if (row.count > 3 && lk_table_separator(table) != ' ')
+                return lk_table_fail(table, error, "keep only the columns query, kind and value");
+            g_hash_table_add(headings, first_word(row));
         } else if (g_hash_table_contains(headings, row.at[0].text)) {
             return lk_table_fail(table, error, "an earlier line for %s has no known kind of clue",
                                  row.at[0].text);

@@ -200,6 +200,8 @@ def test_eval_ranks_clues_as_search_does(both, album, tmp_path, literal):
     [
         ("a text dog\na txet cat\n", "sketch"),
         ("a txet cat\na text dog\n", "no known kind"),
+        ("a\u00a0text cat\na text dog\n", "no known kind"),
+        ("query,kind,value,note\na,text,dog,mine\n", "only the columns"),
         ("b text dog\n", "'a' has no line"),
         ("a example nowhere.jpg\n", "nowhere.jpg"),
     ],
