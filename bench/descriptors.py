@@ -24,12 +24,13 @@ QUERY_TILES = 16  # one in this many
 
 def tiles() -> Iterator[tuple[int, NDArray[np.uint8]]]:
     """Each with a number that its mirror image and negative share."""
-    for step, negative in itertools.product((1, -1), (0, 255)):
+    for step, negative in itertools.product((1, -1), (False, True)):
         numbers = itertools.count()
         for path in inputs.images_in(PHOTOS or inputs.SOURCES):
             grey = np.asarray(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), np.uint8)
             for y, x in itertools.product(*(range(0, side - 31, TILE) for side in grey.shape)):
-                yield next(numbers), grey[y : y + TILE, x : x + TILE][:, ::step] ^ negative
+                tile = grey[y : y + TILE, x : x + TILE][:, ::step]
+                yield next(numbers), ~tile if negative else tile.copy()
 
 
 def describe(rows: int) -> tuple[Vectors, Vectors]:

@@ -231,10 +231,11 @@ void lk_sieve(lk_errand *errands, size_t count, const lk_originals *originals, u
         errands++;
     if (!count || !open_sieve(&s, errands))
         return;
-    g_autofree float *points = s.points = g_new(float, MIN(count, GROUP) * s.form.width);
+    s.points = g_new(float, MIN(count, GROUP) * s.form.width);
     for (size_t n = 0; n < count; n++) {
         cast(&s, &errands[n]);
         if (s.count == GROUP || (s.count && n + 1 == count))
             make_pass(&s, threads);
     }
+    g_free(s.points);
 }

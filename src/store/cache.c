@@ -23,7 +23,8 @@
 
 enum {
     /* Also the size of a write. Linux then keeps the file in huge pages, which map at no cost. */
-    SEGMENT = 2 << 20
+    SEGMENT = 2 << 20,
+    SMALL = 64 << 20, /* a file whose pages are not worth a system call to keep out */
 };
 
 typedef struct {
@@ -61,7 +62,7 @@ bool lk_cached_read(const lk_cached *cached, size_t offset, size_t size, void *o
 {
     if (offset + size > cached->size)
         return false;
-    return cached->file < 0
+    return cached->file < 0 || cached->size <= SMALL
                ? memcpy(out, (const char *)cached->data + offset, size) != NULL
                : pread(cached->file, out, size, (off_t)(sizeof(header) + offset)) == (ssize_t)size;
 }
@@ -221,7 +222,7 @@ static lk_cached *make(const request *r, const lk_cached *start)
 static bool is_untouched(const lk_cached *cached, const char *path)
 {
     struct stat now;
-    return cached->file < 0 ||
+    return !path || cached->file < 0 ||
            (is_at(path, &cached->status, &now) && now.st_size == cached->status.st_size &&
             memcmp(&now.st_ctim, &cached->status.st_ctim, sizeof now.st_ctim) == 0);
 }

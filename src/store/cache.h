@@ -22,7 +22,8 @@ typedef struct {
 void lk_cached_unref(lk_cached *cached);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_cached, lk_cached_unref)
 
-/* Copies some of the contents without bringing their pages into this process. */
+/* Copies some of the contents without, if they are large, bringing their pages into this process.
+ */
 bool lk_cached_read(const lk_cached *cached, size_t offset, size_t size, void *out);
 
 /* Gives the mapped pages back, until they are next read. */
@@ -39,7 +40,7 @@ typedef struct {
     uint64_t recipe;  /* differs whenever the same descriptors would give other contents */
     int64_t least_id; /* contents that end at an earlier descriptor will not do */
     bool grows;       /* such contents are added to, rather than made anew */
-    bool unchecked;   /* the owner verifies what it reads, and none of it is mapped in */
+    bool unchecked;   /* the owner verifies what it reads */
     /* Writes what follows descriptor `after`, or all if that is 0. Returns the last id it used, or
      * 0 after a failure. It may be called again. */
     int64_t (*fill)(const void *context, int64_t after, FILE *out);
