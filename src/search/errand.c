@@ -11,6 +11,10 @@
 #include <xxh_x86dispatch.h>
 #endif
 
+enum {
+    AHEAD = 16 /* rows to prefetch */
+};
+
 static const char vectors_name[] = "vectors";
 
 struct lk_originals {
@@ -86,11 +90,6 @@ static void measure(const void *context, const uint32_t *rows, size_t count, flo
     const follower *f = context;
     const lk_term *term = f->term;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&term->corpus->keys[rows[i]]);
-        if (f->originals && f->originals->names)
-            __builtin_prefetch(&f->originals->names[rows[i]]);
-    }
-    for (size_t i = 0; i < count; i++) {
         out[i] = NAN;
         if ((f->originals && read_copy(f, rows[i])) ||
             lk_corpus_fetch(term->corpus, NULL, rows[i], f->record))
@@ -98,11 +97,24 @@ static void measure(const void *context, const uint32_t *rows, size_t count, flo
     }
 }
 
+/* Of a vector that is not mapped in, this fetches nothing. */
+static void send_for(const lk_corpus *corpus, const lk_originals *originals, size_t row)
+{
+    size_t size = corpus->method->size + sizeof(uint32_t);
+    __builtin_prefetch(&corpus->keys[row]);
+    if (originals->names)
+        __builtin_prefetch(&originals->names[row]);
+    for (size_t at = row * size; at < MIN((row + 1) * size, originals->vectors->size); at += 64)
+        __builtin_prefetch((const char *)originals->vectors->data + at);
+}
+
 void lk_errand_follow(lk_errand *errand, const lk_originals *originals, lk_pick *leads,
                       size_t count)
 {
     g_autofree char *record = g_malloc(errand->term->query.size + sizeof(uint32_t));
     lk_sort_picks(leads, count);
+    for (size_t n = 0; originals && n < MIN(count, AHEAD); n++)
+        send_for(errand->term->corpus, originals, leads[n].row);
     lk_ranking_follow(errand->ranking, leads, count, measure,
                       &(follower){errand->term, originals, record});
     errand->ranking->names = originals ? originals->names : NULL;
