@@ -40,7 +40,6 @@ def compare(what: str, folder: Path, seconds: int, rival: str, module: str) -> N
             "peak memory": lambda result: f"{result.peak_bytes / 1e6:.0f} MB",
         },
     )
-    print(f"\nThe index takes {index.size() / played * 60 / 1e3:.0f} kB a minute.")
 
 
 def compare_lengths(file: Path) -> None:

@@ -14,7 +14,7 @@ typedef struct {
 
 static inline bool lk_bars(const lk_bar *bar, int64_t item)
 {
-    return item == bar->item || ((size_t)item < bar->count && bar->items[item]);
+    return item == bar->item || (bar->items && (size_t)item < bar->count && bar->items[item]);
 }
 
 /* An imported row's name, or "" if it must be looked up. */
