@@ -25,6 +25,7 @@ struct lk_db {
     lk_error failure;
     lk_loan loan;
     bool tends_log;
+    int64_t committed_changes; /* rows, since it was opened */
     void (*before_commit)(lk_db *db);
 };
 
@@ -181,10 +182,24 @@ void lk_db_begin(lk_db *db)
     lk_run(db, "BEGIN IMMEDIATE");
 }
 
+/* A commit to the log need not write the first page, but seals.c relies on it. */
+static void touch_first_page(lk_db *db)
+{
+    int64_t changes = sqlite3_total_changes64(db->connection);
+    if (changes == db->committed_changes)
+        return;
+    db->committed_changes = changes;
+    g_autofree char *rewrite =
+        g_strdup_printf("PRAGMA user_version = %d", (int)lk_run(db, "PRAGMA user_version"));
+    lk_db_script(db, rewrite);
+}
+
 bool lk_db_commit(lk_db *db, lk_error *error)
 {
     if (db->before_commit)
         db->before_commit(db);
+    if (db->tends_log)
+        touch_first_page(db);
     lk_run(db, "COMMIT");
     return lk_db_ok(db, error);
 }

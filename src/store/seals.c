@@ -2,8 +2,9 @@
  * out the file's header, so that another format is told from damage.
  *
  * Seals are in the database's own file alone: in memory, and so in the log, their place holds zero.
- * A page with that for a seal is believed, which lets any SQLite program replay the log or make a
- * backup. */
+ * Another SQLite program that replays the log or makes a backup therefore leaves pages without one.
+ * The first page is always among them, as every commit writes it, and then stays bare for good. In
+ * such a file a bare page is believed; in any other it has been wiped. */
 #include "store/seals.h"
 
 #include <glib.h>
@@ -25,6 +26,7 @@ enum {
 typedef struct {
     sqlite3_io_methods methods; /* the system's, but for reading and writing */
     const sqlite3_io_methods *system;
+    bool writes;
     bool reserved; /* its pages have room for seals */
 } sealer;
 
@@ -50,13 +52,11 @@ static uint64_t seal_for(const uint8_t *page, sqlite3_int64 offset)
     return GUINT64_TO_LE(XXH3_64bits_withSeed(page + start, SEAL_AT - start, number));
 }
 
-/* Takes the seal off, and tells whether it was whole. */
-static bool unseal(uint8_t *page, sqlite3_int64 offset)
+static bool has_bare_pages(sqlite3_file *file)
 {
-    uint64_t seal;
-    memcpy(&seal, page + SEAL_AT, sizeof seal);
-    memset(page + SEAL_AT, 0, sizeof seal);
-    return !seal || seal == seal_for(page, offset);
+    uint64_t first_seal;
+    int code = sealer_of(file)->system->xRead(file, &first_seal, sizeof first_seal, SEAL_AT);
+    return code == SQLITE_OK && !first_seal;
 }
 
 static bool is_blank(const uint8_t *page)
@@ -64,16 +64,24 @@ static bool is_blank(const uint8_t *page)
     return !page[0] && memcmp(page, page + 1, LK_PAGE_SIZE - 1) == 0;
 }
 
+/* Takes the seal off, and tells whether the page is sound. A writer reads pages that it has yet to
+ * write. */
+static bool unseal(sqlite3_file *file, uint8_t *page, sqlite3_int64 offset)
+{
+    uint64_t seal;
+    memcpy(&seal, page + SEAL_AT, sizeof seal);
+    memset(page + SEAL_AT, 0, sizeof seal);
+    return seal ? seal == seal_for(page, offset)
+                : (sealer_of(file)->writes && is_blank(page)) || has_bare_pages(file);
+}
+
 static int read_sealed(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offset)
 {
     sealer *s = sealer_of(file);
     for (int n = 0; n < READINGS; n++) {
         int code = s->system->xRead(file, bytes, size, offset);
-        bool sealed = takes_seal(s, bytes, size, offset);
-        /* SQLite reads pages before they exist, so it would take a lost end for zeros. */
-        if (code == SQLITE_IOERR_SHORT_READ && sealed && !is_blank(bytes))
-            break;
-        if (code != SQLITE_OK || !sealed || unseal(bytes, offset))
+        bool read = code == SQLITE_OK || code == SQLITE_IOERR_SHORT_READ;
+        if (!read || !takes_seal(s, bytes, size, offset) || unseal(file, bytes, offset))
             return code;
     }
     return SQLITE_CORRUPT;
@@ -84,9 +92,10 @@ static int write_sealed(sqlite3_file *file, const void *bytes, int size, sqlite3
     sealer *s = sealer_of(file);
     if (!takes_seal(s, bytes, size, offset))
         return s->system->xWrite(file, bytes, size, offset);
+    uint64_t seal = offset == 0 && has_bare_pages(file) ? 0 : seal_for(bytes, offset);
     uint8_t page[LK_PAGE_SIZE];
     memcpy(page, bytes, SEAL_AT);
-    memcpy(page + SEAL_AT, &(uint64_t){seal_for(page, offset)}, LK_SEAL_SIZE);
+    memcpy(page + SEAL_AT, &seal, sizeof seal);
     return s->system->xWrite(file, page, size, offset);
 }
 
@@ -97,7 +106,7 @@ static int open_sealed(G_GNUC_UNUSED sqlite3_vfs *vfs, const char *path, sqlite3
     if (code != SQLITE_OK || !(flags & SQLITE_OPEN_MAIN_DB))
         return code;
     sealer *s = sealer_of(file);
-    *s = (sealer){*file->pMethods, file->pMethods, false};
+    *s = (sealer){*file->pMethods, file->pMethods, .writes = flags & SQLITE_OPEN_READWRITE};
     s->methods.iVersion = 2; /* with no mapping of pages, which would pass the seals by */
     s->methods.xRead = read_sealed;
     s->methods.xWrite = write_sealed;

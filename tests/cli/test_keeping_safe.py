@@ -11,7 +11,7 @@ import sqlite3
 import time
 
 import pytest
-from conftest import PROGRAM, TIMEOUT, Likeness, changes, make_photo, make_photos, slow_decoder
+from conftest import PAGE, PROGRAM, TIMEOUT, Likeness, changes, make_photo, make_photos, slow_decoder
 
 CROWD = 300
 QUICKLY = "--method", "moments"
@@ -259,6 +259,24 @@ def test_tags_outlast_the_catalogue(indexed, photos, spoil):
         (f"{photos}/003.jpg", "later", "ben"),
         (f"{photos}/moved.jpg", "kept", "ana"),
     ]
+
+
+def test_a_lost_end_is_not_taken_for_zeros(likeness, photos):
+    likeness.index(photos, *QUICKLY)
+    likeness.run("import", "/dev/stdin", "--as", "wide", stdin="a" + " 1" * 9000)
+    catalogue = likeness.directory / "catalog.db"
+    data = catalogue.read_bytes()
+    end = (data.rindex(b"\0\0\x80?" * 9) // PAGE + 1) * PAGE
+    catalogue.write_bytes(data[: end - 4096] + bytes(4096) + data[end:])
+    assert likeness.json("check", status=1) == [{"sound": False}]
+
+
+def test_another_program_may_replay_the_log(indexed, photos, crowd, assert_recovers):
+    with held_run(indexed, crowd) as run:
+        run.kill()
+    assert indexed.sql("SELECT count(*) > 12 FROM item") == [(1,)]
+    assert not (indexed.directory / "catalog.db-wal").exists()
+    assert_recovers(indexed)
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,8 @@ from conftest import PROGRAM, Likeness, make_photo, make_photos
 SEED = int(os.environ.get("SEED") or 1)
 WORKS = ["index", "import", "tag add", "tag import", "merge"]
 ROUNDS = int(os.environ.get("ROUNDS") or 0)
-# The full dose has work enough for several commits, and vectors enough for every kind of cache.
-CROWD, ROWS = (700, 70_000) if ROUNDS else (40, 2000)
+# The full dose has work enough for several commits, and vectors enough for slabs.
+CROWD, ROWS = (300, 20_000) if ROUNDS else (40, 2000)
 METHODS = "--method", "moments,keypoints"
 
 for_each_work = pytest.mark.parametrize("turn", range(ROUNDS or len(WORKS)))
@@ -173,9 +173,13 @@ def test_a_full_disk(world, turn, rng, tmp_path, on_drive):
 
 
 def spoil(file, rng):
-    """Flips a bit, most often near one that is set, or cuts the file short."""
+    """Flips a bit, most often near one that is set, wipes a sector or two, or cuts the file short."""
     data = bytearray(file.read_bytes())
-    if rng.random() < 0.25:
+    how = rng.random()
+    if how < 0.2:
+        start, size = rng.randrange(0, len(data), 4096), rng.choice([4096, 8192])
+        data[start : start + size] = bytes(min(size, len(data) - start))
+    elif how < 0.4:
         del data[rng.choice([rng.randrange(len(data)), -rng.randint(1, 9000)]) :]
     else:
         places = rng.choices(range(rng.choice([200, 600_000, len(data), len(data)])), k=20)
