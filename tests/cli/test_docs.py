@@ -83,6 +83,7 @@ PREPARATIONS = {
     "-m mine": "likeness import queries.npy --as mine",
     "tags.db": "likeness tag add boats photos/000.jpg",
     "picks": "mkdir picks",
+    "~/Pictures/phone": "cp -r old phone",
     "gio trash": "mkdir ~/bin; ln -s /bin/true ~/bin/gio",
 }
 EXAMPLES = list_examples()

@@ -48,7 +48,7 @@ def relations(group, folder):
 def exif(taken="2021:06:05 14:30:00", **tags):
     block = Image.Exif()
     block[ExifTags.Base.Make], block[ExifTags.Base.Model] = "Acme", "Snap 3"
-    block.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = taken
+    block[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: taken}
     for name, value in tags.items():
         block[ExifTags.Base[name]] = value
     return block
@@ -146,7 +146,10 @@ def test_blank_frames_and_small_things_on_white_are_not_grouped(album):
         page.paste(scene(n, (60, 60)), (210, 150))
         album.put(f"thing-{n}.jpg", page)
         page = Image.new("RGB", SIZE, "white")
-        ImageDraw.Draw(page).circle((240, 180), 30 + n // 2 * 12, ["navy", "maroon"][n % 2])
+        r = 30 + n // 2 * 12
+        ImageDraw.Draw(page).ellipse(
+            (240 - r, 180 - r, 240 + r, 180 + r), ["navy", "maroon"][n % 2]
+        )
         album.put(f"disc-{n}.png", page)
     album.put("dot.png", Image.new("RGB", (1, 1)))
     album.put("strip.png", scene(9, (3000, 8)))

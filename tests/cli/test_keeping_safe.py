@@ -11,7 +11,16 @@ import sqlite3
 import time
 
 import pytest
-from conftest import PAGE, PROGRAM, TIMEOUT, Likeness, changes, make_photo, make_photos, slow_decoder
+from conftest import (
+    PAGE,
+    PROGRAM,
+    TIMEOUT,
+    Likeness,
+    changes,
+    make_photo,
+    make_photos,
+    slow_decoder,
+)
 
 CROWD = 300
 QUICKLY = "--method", "moments"

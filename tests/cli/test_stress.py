@@ -173,7 +173,7 @@ def test_a_full_disk(world, turn, rng, tmp_path, on_drive):
 
 
 def spoil(file, rng):
-    """Flips a bit, most often near one that is set, wipes a sector or two, or cuts the file short."""
+    """Flips a bit, most often near one that is set, wipes sectors, or cuts the file short."""
     data = bytearray(file.read_bytes())
     how = rng.random()
     if how < 0.2:
