@@ -1,9 +1,8 @@
 #include "neighbours.h"
 
-#include "base/path.h"
+#include "media/gltf.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static FILE *stream_of(struct aiFile *file)
@@ -43,27 +42,9 @@ static FILE *open_model(const job *j)
     return fmemopen((void *)(j->bytes + mark), j->size - mark, "rb");
 }
 
-/* Links are followed first, so none leads outside. */
-static FILE *open_beside(int file, const char *name)
-{
-    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", file);
-    g_autofree char *model = realpath(handle, NULL);
-    if (!model)
-        return NULL;
-    g_autofree char *folder = g_path_get_dirname(model);
-    g_autofree char *wanted = g_canonicalize_filename(name, folder);
-    g_autofree char *real = realpath(wanted, NULL);
-    bool allowed = real && lk_path_below(real, folder) && g_file_test(real, G_FILE_TEST_IS_REGULAR);
-    return allowed ? fopen(real, "rbe") : NULL;
-}
-
-/* glTF names files by URI, though many programs write a plain name. */
 static FILE *open_neighbour(neighbours *near, const char *uri)
 {
-    g_autofree char *name = g_uri_unescape_string(uri, NULL);
-    FILE *stream = name ? open_beside(near->job->file, name) : NULL;
-    if (!stream)
-        stream = open_beside(near->job->file, uri);
+    FILE *stream = lk_gltf_open_neighbour(near->job->file, uri);
     g_free(near->refused);
     near->refused = stream ? NULL : g_strdup(uri);
     return stream;

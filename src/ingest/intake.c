@@ -184,13 +184,15 @@ static bool take_in(size_t task, unsigned number, void *context)
     worker *w = &in->workers[number];
     if (!w->reader)
         *w = (worker){lk_reader_new(), lk_canvas_new()};
-    const lk_job *job = &g_array_index(in->survey->jobs, lk_job, task);
+    lk_job *job = &g_array_index(in->survey->jobs, lk_job, task);
     g_autofree char *name = g_strconcat(job->target->folder->path, job->entry.path, NULL);
 
     lk_error cause;
     lk_content content;
     lk_finding *finding;
     bool loaded = load(in, w->reader, name, &content, &cause);
+    if (loaded && content.scattered)
+        job->entry.stamp.ctime = 0; /* so that the next run reads it too */
     bool ours = claim(in, loaded ? &content.hash : NULL, &finding);
     if (ours && !(loaded && examine(in, w, task, finding, &cause))) {
         finding->item.kind = lk_reader_kind(w->reader)->kind;

@@ -7,6 +7,7 @@ sources += files(
   'ffmpeg.c',
   'format.c',
   'gate.c',
+  'gltf.c',
   'helper.c',
   'jpeg.c',
   'jpeg_dc.c',

@@ -4,6 +4,7 @@
 #include "media/crop.h"
 #include "media/develop.h"
 #include "media/embedded.h"
+#include "media/gltf.h"
 #include "media/helper.h"
 #include "media/jpeg.h"
 #include "media/orientation.h"
@@ -128,6 +129,28 @@ static bool recognise(lk_reader *reader, const char *path, lk_error *error)
                    lk_kind_of(claimed ? lk_format_info(claimed)->kind : LK_KIND_IMAGE)->noun);
 }
 
+/* Models of different shapes may have the same text. A buffer that cannot be read is left for the
+ * decoder to report. True if the model names any. */
+static bool hash_buffers(lk_reader *reader)
+{
+    int file = fileno(reader->file);
+    g_auto(GStrv) uris = lk_gltf_uris(file, reader->stat.st_size);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (char **uri = uris; *uri; uri++) {
+        FILE *buffer = lk_gltf_open_neighbour(file, *uri);
+        if (!buffer)
+            continue;
+        struct stat status;
+        bool fresh = fstat(fileno(buffer), &status) != 0 ||
+                     g_hash_table_add(seen, GSIZE_TO_POINTER(status.st_ino));
+        while (fresh && !feof(buffer) && !ferror(buffer))
+            XXH3_128bits_update(reader->hasher, reader->buffer,
+                                fread(reader->buffer, 1, CHUNK, buffer));
+        (void)fclose(buffer);
+    }
+    return *uris != NULL;
+}
+
 bool lk_reader_hash(lk_reader *reader, lk_content *content, lk_error *error)
 {
     content->stat = reader->stat;
@@ -146,6 +169,8 @@ bool lk_reader_hash(lk_reader *reader, lk_content *content, lk_error *error)
             return false;
         XXH3_128bits_update(reader->hasher, chunk, length);
     }
+    content->scattered = (reader->format == LK_FORMAT_GLTF || reader->format == LK_FORMAT_GLB) &&
+                         hash_buffers(reader);
     XXH128_canonical_t canonical;
     XXH128_canonicalFromHash(&canonical, XXH3_128bits_digest(reader->hasher));
     memcpy(content->hash.bytes, canonical.digest, sizeof content->hash.bytes);

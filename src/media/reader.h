@@ -11,7 +11,7 @@ enum {
     LK_WORKING_SIDE = 384, /* the longer side of a working image, unless the original is smaller */
 };
 
-/* XXH3-128 of a file's bytes, in canonical order. */
+/* XXH3-128 of a file's bytes, and then of those of a glTF model's buffers, in canonical order. */
 typedef struct {
     uint8_t bytes[16];
 } lk_hash;
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     struct stat stat; /* taken before the first byte was read */
     lk_hash hash;
+    bool scattered; /* some of it is in other files, of which `stat` tells nothing */
 } lk_content;
 
 typedef struct {

@@ -1,11 +1,13 @@
 """3D models: their formats, the method `mesh`, and what a model may open."""
 
 import io
+import time
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
 import solids
-from conftest import Likeness, make_photos, names
+from conftest import Likeness, changes, make_photos, names, path_of
 from PIL import Image
 from scipy.spatial.transform import Rotation
 from solids import PROFILES, revolved
@@ -115,6 +117,30 @@ def test_a_model_cannot_reach_outside_its_folder(likeness, folder, tmp_path):
     (folder / "link.bin").unlink()
     outside.rename(folder / "link.bin")
     assert likeness.index(folder)["added"] == 1
+
+
+@pytest.mark.parametrize("uri", ["scene.bin", "sc\xe8ne%201"])
+def test_a_model_is_known_by_its_buffers_too(likeness, folder, uri):
+    def write(place, shape):
+        triangles = solids.revolved(solids.PROFILES[shape], 24)
+        (folder / place).mkdir(exist_ok=True)
+        (folder / place / unquote(uri)).write_bytes(solids.corners(triangles).tobytes())
+        return triangles
+
+    def groups():
+        found = likeness.json("dupes")
+        return [{path_of(file).parent.name for file in group["files"]} for group in found]
+
+    for place, shape in ("a", "ball"), ("b", "cone"), ("c", "cone"):
+        text = solids.gltf(write(place, shape), uri=uri)
+        (folder / place / "scene.gltf").write_bytes(text)
+    time.sleep(0.1)  # files that have only just changed are read again in any case
+    assert changes(likeness.index(folder)) == {"added": 3, "decoded": 2}
+    assert groups() == [{"b", "c"}]
+    assert changes(likeness.index()) == {}
+    write("c", "ball")
+    assert changes(likeness.index()) == {"updated": 1}
+    assert groups() == [{"a", "c"}]
 
 
 def test_broken_models_are_skipped_with_a_reason(likeness, folder):
