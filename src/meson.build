@@ -21,6 +21,21 @@ foreach folder : folders
   subdir(folder)
 endforeach
 
+# A line X(name) in one of these tables adds PREFIXname.c, unless it says which file it is in.
+prefixes = {
+  'feature/methods.h': 'feature/',
+  'metric/metric.h': 'metric/',
+  'search/reranker.h': 'search/rerank_',
+  'search/route.h': 'search/route_',
+}
+foreach table, prefix : prefixes
+  foreach line : import('fs').read(table).split('\n')
+    if line.startswith('    X(') and not line.contains('/* in ')
+      sources += files(prefix + line.split('(')[1].split(')')[0] + '.c')
+    endif
+  endforeach
+endforeach
+
 if get_option('b_sanitize') == 'thread'
   sources += files('../tests/tsan/locks.c')
 endif

@@ -1,5 +1,5 @@
 /* The table of built-in methods, the default first. The line X(name) stands for the
- * `lk_method_name` that name.c defines. */
+ * `lk_method_name` that name.c defines, and has that file built, unless it names another. */
 #pragma once
 
 #include "feature/method.h"
@@ -18,8 +18,8 @@
     X(paint) \
     X(outline) \
     X(mesh) \
-    X(dinov2) \
-    X(clip) \
+    X(dinov2) /* in learned.c */ \
+    X(clip) /* in learned.c */ \
     X(sound) \
     X(speech) \
     /* end of the list */

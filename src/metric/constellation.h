@@ -41,5 +41,3 @@ size_t lk_constellation_match(const lk_constellation *from, const lk_constellati
 
 /* For lk_consensus_find: how closely matches agree in a copy, and in another view. */
 extern const lk_consensus_rules lk_copy_rules, lk_view_rules;
-
-extern const lk_metric lk_metric_matches;

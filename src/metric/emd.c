@@ -78,6 +78,7 @@ static void compare_image_bits(lk_descriptor query, const void *codes, size_t co
 MEMBER_CODING(piles)
 MEMBER_CODING(image_bits)
 
+/* From 0 to 1. */
 const lk_metric lk_metric_emd = {
     .choice = {"emd", "the earth mover's distance between sets of regions"},
     .needs = LK_REGION_SET,

@@ -17,11 +17,8 @@ typedef struct {
     uint64_t image_bits[LK_IMAGE_WORDS];
 } lk_regions;
 
-/* From 0 to 1. */
-extern const lk_metric lk_metric_emd;
-
-/* The same with Hamming distances between the regions' bits in place of their values. It orders
- * images roughly as lk_metric_emd does, on a scale of its own. */
+/* lk_metric_emd with Hamming distances between the regions' bits in place of their values. It
+ * orders images roughly alike, on a scale of its own. */
 extern const lk_metric lk_metric_region_bits;
 
 /* Hamming distances between image bits: rougher still. */

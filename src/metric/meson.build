@@ -4,13 +4,10 @@ sources += files(
   'consensus.c',
   'constellation.c',
   'drawing.c',
-  'emd.c',
   'landmarks.c',
   'metrics.c',
   'painting.c',
-  'quadratic.c',
   'swatch_list.c',
   'swatches.c',
   'vector.c',
-  'warping.c',
 )

@@ -1,4 +1,4 @@
-/* A metric is a distance between two descriptors. The table is in metrics.c. */
+/* A metric is a distance between two descriptors. Each is one file, and one line below. */
 #pragma once
 
 #include "likeness.h"
@@ -46,6 +46,27 @@ typedef struct {
     /* Optional: how many seconds into the row's part the query was found. */
     float (*locate)(lk_descriptor query, lk_descriptor row);
 } lk_metric;
+
+/* Those that users may name. The line X(name) stands for the `lk_metric_name` that name.c defines,
+ * and has that file built, unless it names another. */
+/* clang-format off */
+#define LK_EACH_METRIC(X) \
+    X(l1) /* in vector.c */ \
+    X(l2) /* in vector.c */ \
+    X(linf) /* in vector.c */ \
+    X(cosine) /* in vector.c */ \
+    X(chi2) /* in vector.c */ \
+    X(intersection) /* in vector.c */ \
+    X(hellinger) /* in vector.c */ \
+    X(quadratic) \
+    X(emd) \
+    X(matches) /* in constellation.c */ \
+    X(warping) \
+    /* end of the list */
+/* clang-format on */
+
+#define LK_DECLARE_METRIC(name) extern const lk_metric lk_metric_##name;
+LK_EACH_METRIC(LK_DECLARE_METRIC)
 
 const lk_choice *lk_metric_at(size_t n);
 

@@ -1,27 +1,10 @@
 /* The table of metrics, and which of them suit a method. */
 #include "base/choice.h"
 #include "base/error.h"
-#include "metric/constellation.h"
-#include "metric/emd.h"
-#include "metric/quadratic.h"
-#include "metric/vector.h"
-#include "metric/warping.h"
+#include "metric/metric.h"
 
-/* clang-format off */
-static const lk_metric *const metrics[] = {
-    &lk_metric_l1,
-    &lk_metric_l2,
-    &lk_metric_linf,
-    &lk_metric_cosine,
-    &lk_metric_chi2,
-    &lk_metric_intersection,
-    &lk_metric_hellinger,
-    &lk_metric_quadratic,
-    &lk_metric_emd,
-    &lk_metric_matches,
-    &lk_metric_warping,
-};
-/* clang-format on */
+#define ADDRESS(name) &lk_metric_##name,
+static const lk_metric *const metrics[] = {LK_EACH_METRIC(ADDRESS)};
 
 /* What a metric that needs a trait asks for. */
 static const struct {

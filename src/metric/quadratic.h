@@ -3,7 +3,5 @@
 
 #include "metric/metric.h"
 
-extern const lk_metric lk_metric_quadratic;
-
 /* A bound on it from mean colours alone. The metric's own bound is tighter. */
 extern const lk_screen lk_screen_mean_colour;

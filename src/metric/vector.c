@@ -1,6 +1,6 @@
-#include "metric/vector.h"
-
+/* The metrics that suit any vector of floats. Their formulas are in kernel/distance.c. */
 #include "kernel/distance.h"
+#include "metric/metric.h"
 
 #define MEASURE(name)                                                                              \
     static void name(lk_descriptor query, const void *rows, size_t size, size_t count, float *out) \

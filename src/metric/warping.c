@@ -103,6 +103,7 @@ static float locate(lk_descriptor query, lk_descriptor row)
     return (float)(utterance->lead + align_finely(query, row).start) / LK_UTTERANCE_RATE;
 }
 
+/* NaN if either descriptor is empty. */
 const lk_metric lk_metric_warping = {
     .choice = {"warping", "for speech: the best fit of the query, stretched in time"},
     .needs = LK_UTTERANCE,

@@ -13,6 +13,3 @@ typedef struct {
     uint8_t lead; /* frames of silence that were left out before the first */
     int8_t cepstra[LK_CEPSTRA * LK_WARP_FRAMES]; /* one coefficient after another */
 } lk_utterance;
-
-/* NaN if either descriptor is empty. */
-extern const lk_metric lk_metric_warping;

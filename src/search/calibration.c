@@ -8,7 +8,6 @@
  * All this runs on one thread, because it holds the view's lock. */
 #include "search/calibration.h"
 
-#include "metric/vector.h"
 #include "search/sieve.h"
 
 enum {

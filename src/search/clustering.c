@@ -6,7 +6,6 @@
  * vectors there are, and not on the order they came in. */
 #include "search/clustering.h"
 
-#include "metric/vector.h"
 #include "search/shell_tuning.h"
 
 #include <math.h>

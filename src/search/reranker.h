@@ -15,7 +15,7 @@ typedef struct {
 
 /* clang-format off */
 #define LK_EACH_RERANKER(X) \
-    X(none) \
+    X(none) /* in rerankers.c */ \
     X(diffusion) \
     X(geometry) \
     X(visualrank) \

@@ -14,15 +14,18 @@ typedef struct {
                      unsigned threads);
 } lk_route;
 
-/* The first is the default. */
+/* The first is the default. The line X(name) has route_name.c built. */
+/* clang-format off */
 #define LK_EACH_ROUTE(X) \
-    X(auto)              \
-    X(scan)              \
-    X(bound)             \
-    X(fast)              \
-    X(bits)              \
-    X(cluster)           \
-    X(shell)
+    X(auto) \
+    X(scan) \
+    X(bound) \
+    X(fast) \
+    X(bits) \
+    X(cluster) \
+    X(shell) \
+    /* end of the list */
+/* clang-format on */
 
 #define LK_DECLARE_ROUTE(name) extern const lk_route lk_route_##name;
 LK_EACH_ROUTE(LK_DECLARE_ROUTE)

@@ -1,7 +1,6 @@
 #include "search/space.h"
 
 #include "kernel/grid.h"
-#include "metric/vector.h"
 
 #include <float.h>
 

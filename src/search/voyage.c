@@ -8,7 +8,6 @@
 #include "search/voyage.h"
 
 #include "base/pool.h"
-#include "metric/vector.h"
 
 #include <stdatomic.h>
 
