@@ -132,7 +132,7 @@ static void print_table(const lk_answer_printer *printer, const lk_results *resu
     if (!results->count)
         return;
     g_autoptr(lk_columns) table = lk_columns_new("rrl");
-    bool by_score = results->count && isnan(results->hits->distance);
+    bool by_score = isnan(results->hits->distance);
     lk_columns_heading(table, (const char *[]){"#", by_score ? "score" : "distance", "file"});
     for (size_t n = 0; n < results->count; n++) {
         const lk_hit *hit = &results->hits[n];

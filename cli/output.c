@@ -65,6 +65,12 @@ void lk_remark(const char *format, ...)
     va_end(arguments);
 }
 
+void lk_tell_skipped(lk_notes skipped)
+{
+    for (size_t n = 0; n < skipped.count; n++)
+        lk_complain("skipped %s: %s", skipped.notes[n].name, skipped.notes[n].reason);
+}
+
 bool lk_fail(lk_error *error, lk_status status, const char *format, ...)
 {
     va_list arguments;

@@ -19,6 +19,9 @@ bool lk_finish_output(lk_error *error);
 void lk_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void lk_remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Complains of each file, with its reason. */
+void lk_tell_skipped(lk_notes skipped);
+
 /* Both fill `error` and return false; lk_refuse is for wrong usage. */
 bool lk_fail(lk_error *error, lk_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 #define lk_refuse(error, ...) lk_fail(error, LK_ERROR_USAGE, __VA_ARGS__)

@@ -23,12 +23,10 @@ lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, 
 
 void lk_tell_notes(const lk_update_report *report)
 {
-    const lk_notes *warnings = &report->warnings, *skipped = &report->skipped,
-                   *offline = &report->offline;
+    const lk_notes *warnings = &report->warnings, *offline = &report->offline;
     for (size_t n = 0; n < warnings->count; n++)
         lk_remark("warning: %s: %s", warnings->notes[n].name, warnings->notes[n].reason);
-    for (size_t n = 0; n < skipped->count; n++)
-        lk_complain("skipped %s: %s", skipped->notes[n].name, skipped->notes[n].reason);
+    lk_tell_skipped(report->skipped);
     for (size_t n = 0; n < offline->count; n++)
         lk_remark("offline: %s: %s", offline->notes[n].name, offline->notes[n].reason);
 }
@@ -57,7 +55,7 @@ char *lk_summarise_update(const lk_update_report *report)
     for (size_t n = 0; n < report->passed_over_count; n++) {
         lk_passed_over p = report->passed_over[n];
         g_string_append_printf(summary, "%s%zu %s file%s passed over (install %s)",
-                               summary->len ? ", " : "", p.files, p.kind, p.files == 1 ? "" : "s",
+                               summary->len ? ", " : "", p.files, p.kind, lk_plural(p.files),
                                p.package);
     }
     if (!summary->len)

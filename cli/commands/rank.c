@@ -31,9 +31,7 @@ static bool run(const lk_invocation *call, lk_error *error)
     lk_watch_end(&bar);
     if (!report)
         return false;
-    for (size_t n = 0; n < report->skipped.count; n++)
-        lk_complain("skipped %s: %s", report->skipped.notes[n].name,
-                    report->skipped.notes[n].reason);
+    lk_tell_skipped(report->skipped);
     if (!report->ranked)
         lk_remark("too few of the images show the same thing, so they stay in the order given");
     lk_print_answer(&printer, &report->results);

@@ -76,13 +76,12 @@ static bool import_tags(const lk_invocation *call, lk_error *error)
     lk_tag_report *report = lk_import_tags(call->index, call->operands[0], user, error);
     if (!report)
         return false;
-    lk_notes skipped = report->skipped;
-    for (size_t n = 0; n < skipped.count && !lk_common.json; n++)
-        lk_complain("skipped %s: %s", skipped.notes[n].name, skipped.notes[n].reason);
-    if (lk_common.json)
+    if (lk_common.json) {
         print_report(report);
-    else
+    } else {
+        lk_tell_skipped(report->skipped);
         report_count("added", report->added);
+    }
     lk_tag_report_free(report);
     return true;
 }

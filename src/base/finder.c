@@ -1,5 +1,7 @@
 #include "base/finder.h"
 
+#include "base/path.h"
+
 enum {
     MOST_PARTS = 32,
     MOST_ZEROS = 16,
@@ -30,15 +32,11 @@ void lk_finder_free(lk_finder *finder)
     g_free(finder);
 }
 
-static int compare(const void *name, const void *entry)
-{
-    return strcmp(name, *(const char *const *)entry);
-}
-
 bool lk_finder_exact(const lk_finder *finder, const char *name, size_t *found)
 {
     const char *const *entry =
-        finder->count ? bsearch(name, finder->names, finder->count, sizeof *entry, compare) : NULL;
+        finder->count ? bsearch(&name, finder->names, finder->count, sizeof *entry, lk_by_name)
+                      : NULL;
     if (entry)
         *found = (size_t)(entry - finder->names);
     return entry != NULL;
@@ -51,13 +49,6 @@ static char *plain_form(const char *name)
     bool accented = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
     return g_strdelimit(accented ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name),
                         "\\", '/');
-}
-
-static void drop_extension(char *name)
-{
-    char *dot = strrchr(name, '.');
-    if (dot && dot > name && dot[-1] != '/' && !strchr(dot, '/'))
-        *dot = '\0';
 }
 
 /* What follows the last slash but `slashes`. */
@@ -74,9 +65,8 @@ static GHashTable *list_endings(const lk_finder *finder, size_t slashes, bool ba
     GHashTable *endings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t n = 0; n < finder->count; n++) {
         g_autofree char *name = plain_form(finder->names[n]);
-        if (bare)
-            drop_extension(name);
-        const char *key = ending(name, slashes);
+        g_autofree char *stem = bare ? lk_path_stem(name) : NULL;
+        const char *key = ending(stem ? stem : name, slashes);
         fits *known = g_hash_table_lookup(endings, key);
         if (known)
             known->second = n + 1;
@@ -162,10 +152,8 @@ bool lk_finder_match(lk_finder *finder, const char *name, size_t *found, lk_erro
     const fits *longer = find_longer(finder, plain);
     if (longer)
         return choose(finder, name, *longer, found, error);
-    if (find_shorter(finder, plain, found))
-        return true;
-    drop_extension(plain);
-    if (find_shorter(finder, plain, found))
+    g_autofree char *stem = lk_path_stem(plain);
+    if (find_shorter(finder, plain, found) || find_shorter(finder, stem, found))
         return true;
     fits padded = is_digits(name) ? find_padded(finder, name) : (fits){0};
     return padded.first ? choose(finder, name, padded, found, error)

@@ -45,6 +45,11 @@ const char *lk_path_below(const char *path, const char *folder)
     return path + length;
 }
 
+int lk_by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 char *lk_path_stem(const char *path)
 {
     const char *dot = strrchr(path, '.');

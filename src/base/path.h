@@ -20,6 +20,9 @@ static inline const char *lk_path_shown(const char *path)
     return *path ? path : "/";
 }
 
+/* For qsort: orders names, or structs whose first member is their name, by their bytes. */
+int lk_by_name(const void *a, const void *b);
+
 /* The longest leading part of `path` that exists, and its status. */
 char *lk_path_existing(const char *path, struct stat *status);
 

@@ -76,8 +76,8 @@ static void label(size_t row, const float *squares, void *context)
     l->labels[row] = lk_product()->least(squares, l->clusters);
 }
 
-void lk_kmeans_assign(const lk_points *points, lk_matrix centres, unsigned threads,
-                      uint32_t *labels)
+/* Gives each point the number of the nearest of `centres`. */
+static void assign(const lk_points *points, lk_matrix centres, unsigned threads, uint32_t *labels)
 {
     g_autoptr(lk_targets) targets = lk_targets_new(centres, points->origin);
     lk_points_compare(points, points->source.count, targets, threads, label,
@@ -133,11 +133,11 @@ lk_partition *lk_kmeans(const lk_points *points, size_t clusters, int rounds, un
     g_autofree uint32_t *labels = g_new(uint32_t, rows.count);
 
     seed(points, &p);
-    lk_kmeans_assign(points, centres, threads, p.labels);
+    assign(points, centres, threads, p.labels);
     tally_afresh(&p, sums, rows);
     for (bool moved = true; moved && --rounds > 0;) {
         take_means(&p, sums, rows.width);
-        lk_kmeans_assign(points, centres, threads, labels);
+        assign(points, centres, threads, labels);
         moved = move_rows(&p, sums, rows, labels);
     }
     /* What rows that left have rounded away could take a mean of zeros below zero. */

@@ -15,7 +15,3 @@ typedef struct {
 lk_partition *lk_kmeans(const lk_points *points, size_t clusters, int rounds, unsigned threads);
 void lk_partition_free(lk_partition *partition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_partition, lk_partition_free)
-
-/* Gives each point the number of the nearest of `centres`. */
-void lk_kmeans_assign(const lk_points *points, lk_matrix centres, unsigned threads,
-                      uint32_t *labels);

@@ -1,6 +1,7 @@
 /* One thread reads the next batch of rows while another stores the last. */
 #include "ingest/import.h"
 
+#include "base/path.h"
 #include "base/pool.h"
 #include "base/progress.h"
 #include "feature/method.h"
@@ -191,8 +192,6 @@ import run = {.job = job, .report = report, .db = db, .files = files, .attached 
 
 char *lk_import_name(const char *file)
 {
-    char *name = g_path_get_basename(file), *dot = strrchr(name, '.');
-    if (dot && dot > name)
-        *dot = '\0';
-    return g_strdelimit(name, "+*, ", '_');
+    g_autofree char *name = g_path_get_basename(file);
+    return g_strdelimit(lk_path_stem(name), "+*, ", '_');
 }

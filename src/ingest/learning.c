@@ -2,6 +2,7 @@
 
 #include "base/choice.h"
 #include "feature/methods.h"
+#include "ingest/recipe.h"
 #include "model/hub.h"
 #include "model/identity.h"
 #include "store/models.h"
@@ -108,14 +109,8 @@ static bool take_up(const lk_index *index, lk_db *db, const lk_stored_method *st
     else
         return lk_blame_model(o->record.source, error);
 
-    lk_stored_method fresh = {.name = (char *)m->choice.name,
-                              .version = m->version,
-                              .kind = m->kind,
-                              .traits = m->traits,
-                              .size = size,
-                              .metric = (char *)m->metric};
     bool keep = same && o->record.precision == before.precision;
-    lk_model_record_save(db, keep ? stored->id : lk_method_create(db, &fresh), &o->record);
+    lk_model_record_save(db, keep ? stored->id : lk_recipe_create_method(db, m, size), &o->record);
     return true;
 }
 

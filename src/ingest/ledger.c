@@ -1,6 +1,7 @@
 #include "ingest/ledger.h"
 
 #include "base/arena.h"
+#include "base/path.h"
 
 lk_ledger lk_ledger_open(const lk_update_options *options)
 {
@@ -30,15 +31,10 @@ void lk_ledger_note(lk_ledger *ledger, lk_note_kind kind, const char *folder, co
     g_array_append_val(ledger->notes[kind], note);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const lk_note *)a)->name, ((const lk_note *)b)->name);
-}
-
 static lk_notes take_notes(lk_ledger *ledger, lk_note_kind kind)
 {
     gsize count;
-    g_array_sort(ledger->notes[kind], by_name);
+    g_array_sort(ledger->notes[kind], lk_by_name);
     void *notes = g_array_steal(ledger->notes[kind], &count);
     return (lk_notes){lk_arena_keep(ledger->report, notes), count};
 }

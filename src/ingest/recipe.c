@@ -34,6 +34,16 @@ static bool wants_all(lk_db *db, const GPtrArray *named)
     return !lk_run(db, "SELECT value FROM setting WHERE name = 'narrowed'");
 }
 
+int64_t lk_recipe_create_method(lk_db *db, const lk_method *method, size_t size)
+{
+    return lk_method_create(db, &(lk_stored_method){.name = (char *)method->choice.name,
+                                                    .version = method->version,
+                                                    .kind = method->kind,
+                                                    .traits = method->traits,
+                                                    .size = size,
+                                                    .metric = (char *)method->metric});
+}
+
 static void create_tables(lk_db *db, const GPtrArray *named)
 {
     bool all = wants_all(db, named);
@@ -45,12 +55,7 @@ static void create_tables(lk_db *db, const GPtrArray *named)
             continue;
         if (stored ? stored->version != m->version
                    : all || g_ptr_array_find((GPtrArray *)named, m, NULL))
-            lk_method_create(db, &(lk_stored_method){.name = (char *)m->choice.name,
-                                                     .version = m->version,
-                                                     .kind = m->kind,
-                                                     .traits = m->traits,
-                                                     .size = m->size,
-                                                     .metric = (char *)m->metric});
+            lk_recipe_create_method(db, m, m->size);
     }
 }
 
@@ -114,9 +119,8 @@ void lk_recipe_clear(lk_recipe *recipe)
     g_ptr_array_unref(recipe->stored);
 }
 
-static gboolean is_at_hand(void *item, void *unused, void *db)
+static gboolean is_at_hand(void *item, G_GNUC_UNUSED void *unused, void *db)
 {
-    (void)unused;
     return lk_run(db, "SELECT 1 FROM file WHERE item = ? AND state = 0",
                   lk_int((int64_t)GPOINTER_TO_SIZE(item))) != 0;
 }

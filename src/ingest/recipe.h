@@ -51,3 +51,6 @@ bool lk_kinds_parse(const char *names, unsigned *kinds, lk_error *error);
 
 /* Remembers `named` unless it is none, and returns the kinds to take in. */
 unsigned lk_kinds_settle(lk_db *db, unsigned named);
+
+/* lk_method_create for a built-in or learned method whose descriptors take `size` bytes at most. */
+int64_t lk_recipe_create_method(lk_db *db, const lk_method *method, size_t size);

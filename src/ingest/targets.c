@@ -140,18 +140,13 @@ static void clear_target(void *target)
     g_free(((lk_target *)target)->path);
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Sorted, so that a folder comes before what it holds. */
 static GPtrArray *resolve_all(const char *const *paths)
 {
     GPtrArray *resolved = g_ptr_array_new_with_free_func(g_free);
     for (; paths && *paths; paths++)
         g_ptr_array_add(resolved, lk_path_resolve(*paths));
-    g_ptr_array_sort(resolved, by_path);
+    g_ptr_array_sort(resolved, lk_by_name);
     return resolved;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "ingest/mentions.h"
-#include "media/reader.h"
+#include "media/format.h"
 #include "store/share.h"
 
 #include <dirent.h>
@@ -119,7 +119,7 @@ static void close_off(lk_walker *w)
  * It gets no ctime, so the next run reads it. Whole seconds are the mark of a coarse clock. */
 static int64_t settled_ctime(const lk_walker *w, struct timespec time)
 {
-    int64_t ctime = time.tv_sec * NANO + time.tv_nsec, tick = time.tv_nsec ? NANO / 50 : 2 * NANO;
+    int64_t ctime = lk_nanoseconds(time), tick = time.tv_nsec ? NANO / 50 : 2 * NANO;
     return ctime > w->started - tick && ctime < g_get_real_time() * 1000 + tick ? 0 : ctime;
 }
 

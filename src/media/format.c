@@ -233,6 +233,11 @@ lk_format lk_format_named(const char *path)
     return LK_FORMAT_NONE;
 }
 
+bool lk_named_like_image(const char *path)
+{
+    return formats[lk_format_named(path)].kind == LK_KIND_IMAGE;
+}
+
 lk_format lk_format_called(const char *name)
 {
     for (lk_format format = 0; format < LK_FORMAT_COUNT; format++)

@@ -82,6 +82,9 @@ lk_format lk_format_of(const uint8_t head[LK_HEAD_SIZE], const char *path);
 /* What a file's extension claims. */
 lk_format lk_format_named(const char *path);
 
+/* Whether a file's extension is one that images have. */
+bool lk_named_like_image(const char *path);
+
 /* What a video's container is called when it holds only sound. */
 lk_format lk_format_without_picture(lk_format format);
 

@@ -345,8 +345,3 @@ int64_t lk_reader_edition(void)
                        lk_helper_seconds()};
     return (int64_t)(XXH3_64bits_withSeed(facts, sizeof facts, g_str_hash(program)) >> 1);
 }
-
-bool lk_named_like_image(const char *path)
-{
-    return lk_format_info(lk_format_named(path))->kind == LK_KIND_IMAGE;
-}

@@ -90,6 +90,3 @@ void lk_reader_forget(lk_reader *reader);
 
 /* Changes when the decoders do, so that files they refused are worth another try. */
 int64_t lk_reader_edition(void);
-
-/* Whether a file's extension is one that images have. */
-bool lk_named_like_image(const char *path);

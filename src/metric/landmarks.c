@@ -60,11 +60,11 @@ lk_overlap lk_landmarks_match(const lk_landmarks *from, const lk_landmarks *to, 
     size_t count = pair_up(from, to, matches);
     lk_consensus found = lk_consensus_find(matches, count, rules);
     if (found.inliers < FEWEST)
-        return (lk_overlap){.alike = count, .agreeing = found.inliers};
+        return (lk_overlap){.agreeing = found.inliers};
     for (size_t n = 0; agreeing && n < count; n++)
         if (lk_match_agrees(&matches[n], found.map, rules.tolerance))
             *agreeing++ = matches[n];
-    return (lk_overlap){count, found.inliers, true, found.map};
+    return (lk_overlap){found.inliers, true, found.map};
 }
 
 lk_affine lk_landmarks_to_file(const lk_landmarks *landmarks)

@@ -28,8 +28,7 @@ void lk_landmarks_unref(lk_landmarks *landmarks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_landmarks, lk_landmarks_unref)
 
 typedef struct {
-    size_t alike;    /* keypoints that look the same */
-    size_t agreeing; /* those of them that one map takes to each other */
+    size_t agreeing; /* keypoints that look the same, and that one map takes to each other */
     bool verified;   /* they are too many for chance */
     lk_affine map;   /* if verified */
 } lk_overlap;

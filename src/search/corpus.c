@@ -141,9 +141,8 @@ void lk_corpus_free(lk_corpus *corpus)
     g_free(corpus);
 }
 
-static void *map_items(lk_corpus *corpus, const void *unused)
+static void *map_items(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
 {
-    (void)unused;
     size_t count = lk_items_bound(corpus->view->db);
     GArray *rows = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), (guint)count);
     for (size_t item = 0; item < count; item++)

@@ -26,6 +26,12 @@ void lk_bench_clear(lk_bench *bench)
     g_clear_pointer(&bench->canvas, lk_canvas_free);
 }
 
+static void equip(lk_bench *bench)
+{
+    if (!bench->reader)
+        *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
+}
+
 /* The name under which the catalogue would have the file. */
 static char *name_of(lk_view *view, const char *path)
 {
@@ -67,8 +73,7 @@ bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
 static bool open_file(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
                       lk_example_file *example, lk_error *error)
 {
-    if (!bench->reader)
-        *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
+    equip(bench);
     *example = start(clue->bytes ? g_strdup("") : name_of(plan->view, clue->text), 0);
     return identify(plan->view, bench->reader, clue, example, error);
 }
@@ -169,8 +174,7 @@ bool lk_example_read(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
         return lk_fail(error, LK_ERROR_USAGE, "a box needs a picture, and a method that reads one");
     if (clue->vector)
         return read_vector(plan, clue, example, error);
-    if (!bench->reader)
-        *bench = (lk_bench){.reader = lk_reader_new(), .canvas = lk_canvas_new()};
+    equip(bench);
     if (clue->item)
         return read_item(plan, bench, clue, example, error);
     bool by_name = !clue->bytes && plan->terms->corpus->method->kind == LK_KIND_ROW &&

@@ -33,9 +33,8 @@ typedef struct {
     size_t count;
 } blend;
 
-static void *draw_sample(lk_corpus *corpus, const void *unused)
+static void *draw_sample(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
 {
-    (void)unused;
     size_t items;
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
     int medium = corpus->method->kind;

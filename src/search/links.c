@@ -2,6 +2,7 @@
  * first those that its keypoints vote for, then those linked to the ones it is linked to. */
 #include "search/links.h"
 
+#include "base/lock.h"
 #include "base/pool.h"
 #include "base/select.h"
 #include "search/ballot.h"
@@ -53,7 +54,7 @@ static bool match_pair(size_t task, G_GNUC_UNUSED unsigned worker, void *context
     lk_overlap overlap = lk_landmarks_match(a, b, NULL);
     if (overlap.verified)
         pair->similarity = 2 * (float)overlap.agreeing / (float)(a->count + b->count);
-    g_autoptr(GMutexLocker) held G_GNUC_UNUSED = g_mutex_locker_new(&g->lock);
+    LK_LOCK(&g->lock);
     return lk_meter_step(g->meter, g->error);
 }
 

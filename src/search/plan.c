@@ -26,7 +26,8 @@ static bool is_negative(const double *given)
     return given && !(*given >= 0);
 }
 
-bool lk_plan_check(const lk_search_options *options, lk_error *error)
+/* As much as can be checked without an index. */
+static bool check_options(const lk_search_options *options, lk_error *error)
 {
     if (options->bounded && !(options->within >= 0))
         return lk_fail(error, LK_ERROR_USAGE, "a distance to search within cannot be negative");
@@ -205,7 +206,7 @@ static bool check_route(const lk_plan *plan, lk_error *error)
 static lk_plan *plan_new(lk_view *view, const lk_search_options *options, int medium,
                          lk_error *error)
 {
-    if (!lk_view_ok(view, error) || !lk_plan_check(options, error))
+    if (!lk_view_ok(view, error) || !check_options(options, error))
         return NULL;
     g_autoptr(lk_plan) plan = g_new(lk_plan, 1);
     *plan = (lk_plan){.view = view,
@@ -279,6 +280,6 @@ lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *err
 
 lk_view *lk_plan_view(const lk_index *index, const lk_search_options *options, lk_error *error)
 {
-    lk_db *db = lk_plan_check(options, error) ? lk_index_snapshot(index, error) : NULL;
+    lk_db *db = check_options(options, error) ? lk_index_snapshot(index, error) : NULL;
     return db ? lk_view_new(db, options, index) : NULL;
 }

@@ -27,9 +27,6 @@ typedef struct {
 const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *name,
                                          lk_error *error);
 
-/* Checks as much of the options as can be without an index. */
-bool lk_plan_check(const lk_search_options *options, lk_error *error);
-
 /* Borrows `view`. */
 lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error);
 void lk_plan_free(lk_plan *plan);

@@ -1,6 +1,7 @@
 #include "search/results.h"
 
 #include "base/arena.h"
+#include "base/path.h"
 #include "feature/method.h"
 #include "store/items.h"
 
@@ -9,11 +10,6 @@
 enum {
     MANY_TIES = 1024
 };
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const lk_hit *)a)->name, ((const lk_hit *)b)->name);
-}
 
 static lk_hit scored(const lk_ranking *ranking, float value)
 {
@@ -108,7 +104,7 @@ static guint add_ties(GArray *hits, const lk_inquiry *inquiry, const lk_ranking 
         }
     }
     if (hits->len > start + 1)
-        qsort(&g_array_index(hits, lk_hit, start), hits->len - start, sizeof hit, by_name);
+        qsort(&g_array_index(hits, lk_hit, start), hits->len - start, sizeof hit, lk_by_name);
     return next;
 }
 

@@ -8,9 +8,9 @@ static bool suits(const lk_term *term, lk_error *error)
     return lk_route_needs(&lk_route_bound, term, "histogram", &lk_metric_quadratic, error);
 }
 
-static void filter(const lk_term *term, const lk_search_options *options, lk_ranking *ranking)
+static void filter(const lk_term *term, G_GNUC_UNUSED const lk_search_options *options,
+                   lk_ranking *ranking)
 {
-    (void)options;
     g_autofree float *bounds = lk_term_screen(term, &lk_screen_mean_colour);
     if (bounds)
         lk_ranking_refine(ranking, bounds, lk_term_measure, term);

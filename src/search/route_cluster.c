@@ -3,10 +3,9 @@
 #include "search/route.h"
 #include "search/shell.h"
 
-static void search_cluster(const lk_term *term, const lk_search_options *options,
+static void search_cluster(const lk_term *term, G_GNUC_UNUSED const lk_search_options *options,
                            lk_ranking *ranking)
 {
-    (void)options;
     const lk_clusters *clusters = lk_clustering_of(term);
     if (clusters)
         lk_shell_search(term, clusters, LK_NEAREST_CLUSTER, ranking);

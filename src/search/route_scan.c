@@ -1,9 +1,9 @@
 /* The reference: the full distance to every row that may be shown. */
 #include "search/route.h"
 
-static void scan(const lk_term *term, const lk_search_options *options, lk_ranking *ranking)
+static void scan(const lk_term *term, G_GNUC_UNUSED const lk_search_options *options,
+                 lk_ranking *ranking)
 {
-    (void)options;
     const lk_corpus *corpus = term->corpus;
     g_autofree uint32_t *rows = corpus->view->hidden ? g_new(uint32_t, corpus->count + 1) : NULL;
     size_t count = rows ? 0 : corpus->count;

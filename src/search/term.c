@@ -65,9 +65,8 @@ typedef struct {
     float *values;
 } screening;
 
-static bool screen_part(size_t task, unsigned worker, void *context)
+static bool screen_part(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
 {
-    (void)worker;
     const screening *s = context;
     size_t first = task * s->rows_a_task;
     s->screen->run(s->term->query, s->codes + first * s->code_size,

@@ -18,7 +18,7 @@ typedef struct {
 } lk_view;
 
 /* Takes over `db`, which must see one state. Copies what it needs of `options`, which
- * lk_plan_check has passed. */
+ * lk_plan_view has checked. */
 lk_view *lk_view_new(lk_db *db, const lk_search_options *options, const lk_index *index);
 void lk_view_free(lk_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)

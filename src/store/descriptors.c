@@ -164,7 +164,7 @@ size_t lk_method_count(lk_db *db, const lk_stored_method *method)
  * made since then has seen. */
 int64_t lk_method_next_id(lk_db *db, const lk_stored_method *method)
 {
-    int64_t last = lk_run(db, on_table(method->id, "SELECT max(id) FROM @").text);
+    int64_t last = lk_descriptor_last(db, method);
     int64_t now = g_get_real_time();
     return last < now || last > INT64_MAX / 2 ? now : last + 1;
 }

@@ -6,11 +6,6 @@
 
 #define PASSES "(?1 IS NULL OR " LK_SQL_BELOW("name", "?1") ")"
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const lk_name *)a)->name, ((const lk_name *)b)->name);
-}
-
 static void add_row_name(lk_db *db, int64_t item, GArray *names)
 {
     g_autoptr(lk_cursor) row = lk_select(
@@ -49,7 +44,7 @@ lk_name *lk_names_of(lk_db *db, int64_t item, const lk_filter *filter)
         add_file_names(db, item, &(lk_filter){.folder = filter->folder}, names);
     if (!names->len && !filter->folder)
         add_row_name(db, item, names);
-    g_array_sort(names, by_name);
+    g_array_sort(names, lk_by_name);
     return (lk_name *)(void *)g_array_free(names, FALSE);
 }
 

@@ -1,6 +1,7 @@
 #include "store/originals.h"
 
 #include "base/arena.h"
+#include "store/files.h"
 #include "store/index.h"
 #include "store/items.h"
 
@@ -30,7 +31,7 @@ static int open_unchanged(const char *name, int64_t size, int64_t mtime, lk_erro
         return -1;
     }
     if (fstat(file, &now) == 0 && S_ISREG(now.st_mode) && now.st_size == size &&
-        now.st_mtim.tv_sec * INT64_C(1000000000) + now.st_mtim.tv_nsec == mtime)
+        lk_nanoseconds(now.st_mtim) == mtime)
         return file;
     close(file);
     fail_as_changed(name, error);

@@ -1,16 +1,12 @@
 #include "store/roster.h"
 
 #include "base/arena.h"
+#include "base/path.h"
 
 typedef struct {
     const char *name;
     int64_t item;
 } entry;
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const entry *)a)->name, ((const entry *)b)->name);
-}
 
 lk_roster *lk_roster_load(lk_db *db, const lk_stored_method *method, const lk_filter *filter)
 {
@@ -25,7 +21,7 @@ lk_roster *lk_roster_load(lk_db *db, const lk_stored_method *method, const lk_fi
             g_array_append_vals(entries, &(entry){lk_arena_copy(roster, name->name), item}, 1);
         lk_names_free(names);
     }
-    g_array_sort(entries, by_name);
+    g_array_sort(entries, lk_by_name);
 
     roster->count = entries->len;
     roster->names = lk_arena_keep(roster, g_new(const char *, roster->count));
