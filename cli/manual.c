@@ -13,8 +13,9 @@ static const lk_example exit_statuses[] = {
 static const lk_example environment[] = {
     {"LIKENESS_INDEX", "where the index is kept, unless --index says"},
     {"LIKENESS_DECODE_SECONDS", "how long a decoder may take over one file"},
+    {"LIKENESS_DECODER", "the program that decodes images, if not the installed likeness-decoder"},
     {"LIKENESS_FFMPEG", "the program that decodes video and sound, if not ffmpeg on the PATH"},
-    {"LIKENESS_KERNELS", "a lesser instruction set than the best: avx2 or plain"},
+    {"LIKENESS_KERNELS", "a lesser instruction set than the best: avx512, avx2 or plain"},
     {"HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE", "where models are kept, and whence they come"},
     {"NO_COLOR", "print no colour"},
     {0},

@@ -164,8 +164,8 @@ void lk_update_report_free(lk_update_report *report);
  * are not touched. Fails, changing nothing, if the index knows nothing of one of the paths. */
 bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_error *error);
 
-/* Whether an lk_update that ran to its end has covered `path`. False if there is no usable index.
- */
+/* Whether an lk_update that ran to its end has covered `path`, or with NULL every folder. False if
+ * there is no usable index. */
 bool lk_covers(lk_index *index, const char *path);
 
 /* Joining indexes */

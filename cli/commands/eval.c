@@ -113,8 +113,7 @@ const lk_command lk_eval_command = {
     .description = "Searches for every query of the ground truth, and gives mean precision and "
                    "recall at each depth, mAP and other measures, for each concept and overall. "
                    "Each LIST is divided by commas, or repeats its option. Every combination is "
-                   "run, and tested against "
-                   "the first.",
+                   "run, and tested against the first.",
     .options = options,
     .examples = examples,
     .run = run,

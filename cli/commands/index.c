@@ -12,7 +12,8 @@ static struct {
 
 static const lk_option options[] = {
     {"method", 'm', "A,B",
-     "compute only these methods, or 'all' (default: as last time, at first all)",
+     "compute these methods, besides any that the index has, or 'all' (default: as last time, "
+     "at first all)",
      .list = &settings.methods, .topic = &(const lk_topic){LK_METHODS}},
     {"model", 0, "NAME",
      "add a learned method: dinov2, clip, a folder, or OWNER/NAME[@REVISION] on Hugging Face; "

@@ -73,7 +73,7 @@ void lk_descriptor_add(lk_db *db, const lk_stored_method *method, int64_t item, 
 void lk_descriptors_add_bulk(lk_db *db, const lk_stored_method *method, int64_t first,
                              const void *vectors);
 
-/* How many descriptors the method has, and the id of the last, or 0. */
+/* The id of the method's last descriptor, or 0. */
 int64_t lk_descriptor_last(lk_db *db, const lk_stored_method *method);
 
 /* Cursors for lk_descriptor_next. */

@@ -11,7 +11,7 @@ typedef enum {
     LK_FILE_OFFLINE = 1, /* its drive is away */
     LK_FILE_MISSING = 2, /* deleted, and not yet pruned */
     LK_FILE_SKIPPED = 3, /* could not be decoded */
-    LK_FILE_IGNORED = 4, /* not an image */
+    LK_FILE_IGNORED = 4, /* of no kind that is indexed */
 } lk_file_state;
 
 /* How to tell, without reading a file, that it has not changed. Times are in nanoseconds. */
@@ -68,7 +68,7 @@ int64_t lk_file_item(lk_db *db, const char *name);
 /* The same of a file in any state: the item that it last held. */
 int64_t lk_file_last_item(lk_db *db, const char *name);
 
-/* Whether the file with this absolute name was found to be no image: a sidecar, say. */
+/* Whether the file with this absolute name was found to be of no indexed kind: a sidecar, say. */
 bool lk_file_is_ignored(lk_db *db, const char *name);
 
 /* Whether a shown file has this absolute name, with or without its extension. */

@@ -6,7 +6,7 @@
 
 /* Each method adds a table of its own: see descriptors.c. */
 static const char tables[] =
-    /* A value is a set of bits for what updates leave out. */
+    /* What updates leave out: see ingest/recipe.c. */
     "CREATE TABLE setting(name TEXT PRIMARY KEY, value) WITHOUT ROWID;"
 
     "CREATE TABLE folder("
