@@ -26,6 +26,17 @@ static FILE *open_draft(lk_outfile *file, mode_t mode)
     return fdopen(descriptor, "w");
 }
 
+static bool is_written_directly(const char *path, const struct stat *old)
+{
+    return !S_ISREG(old->st_mode) || g_str_has_prefix(path, "/dev/std");
+}
+
+bool lk_outfile_would_replace(const char *path)
+{
+    struct stat old;
+    return stat(path, &old) == 0 && old.st_size && !is_written_directly(path, &old);
+}
+
 lk_outfile *lk_outfile_open(const char *path, lk_error *error)
 {
     g_autoptr(lk_outfile) file = g_new0(lk_outfile, 1);
@@ -33,7 +44,7 @@ lk_outfile *lk_outfile_open(const char *path, lk_error *error)
     struct stat old;
     if (stat(path, &old) != 0)
         file->stream = open_draft(file, 0666);
-    else if (!S_ISREG(old.st_mode) || g_str_has_prefix(path, "/dev/std"))
+    else if (is_written_directly(path, &old))
         file->stream = fopen(path, "ae");
     else if (access(path, W_OK) == 0)
         file->stream = open_draft(file, old.st_mode & 0777);

@@ -5,6 +5,9 @@
 
 typedef struct lk_outfile lk_outfile;
 
+/* Whether writing to `path` would lose what a file holds now, also through a link. */
+bool lk_outfile_would_replace(const char *path);
+
 lk_outfile *lk_outfile_open(const char *path, lk_error *error);
 
 /* Leaves what was at the path before, unless the file was committed. Accepts NULL. */

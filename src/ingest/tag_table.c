@@ -1,10 +1,10 @@
 #include "ingest/tag_table.h"
 
+#include "base/outfile.h"
 #include "base/table.h"
 #include "store/tags.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define HEADER "name,tag,user,hash\n"
 
@@ -151,8 +151,7 @@ GString *lk_tag_table_text(const lk_tags *tags)
 
 bool lk_tag_table_would_destroy(const char *file)
 {
-    struct stat status;
-    if (lstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+    if (!lk_outfile_would_replace(file))
         return false;
     char start[sizeof HEADER];
     FILE *old = fopen(file, "re");

@@ -17,5 +17,5 @@ bool lk_tag_table_read(const char *file, void (*take)(const lk_tag_row *row, voi
 /* CSV that reads back the same. */
 GString *lk_tag_table_text(const lk_tags *tags);
 
-/* Whether `file` is a regular file with something in it other than such text. */
+/* Whether writing to `file` would replace something other than such text. */
 bool lk_tag_table_would_destroy(const char *file);

@@ -64,7 +64,9 @@ def test_a_whole_folder_is_tagged_despite_its_sidecars(tagged, photos):
 
 def test_an_export_replaces_only_an_export(tagged, photos):
     (photos / "000.xmp").write_text("<edits/>")
-    assert "exists" in tagged.run("tag", "export", photos / "000.xmp", status=2).stderr
+    (photos / "link.csv").symlink_to("000.xmp")
+    for name in "000.xmp", "link.csv":
+        assert "exists" in tagged.run("tag", "export", photos / name, status=2).stderr
     assert (photos / "000.xmp").read_text() == "<edits/>"
     for _ in range(2):
         assert tagged.json("tag", "export", photos / "tags.csv") == [{"exported": 1}]
