@@ -10,7 +10,8 @@ from pathlib import Path
 
 import crafted
 import pytest
-from conftest import PROGRAM, Likeness, make_photos
+from conftest import PROGRAM, Likeness, make_photo, make_photos
+from labelled import put, refresh, xmp
 from tiny_models import write_model
 
 MEMORY, SECONDS = 400 << 20, 10
@@ -143,6 +144,57 @@ def test_a_file_is_named_and_the_run_goes_on(refusal, likeness, reason):
     write(f"folder/{name}")
     assert reason in refusal("index", "folder", likeness=likeness, statuses=[0])
     assert likeness.info()["files"] == 1
+
+
+def test_scans_past_the_hundredth_are_not_read(likeness, tmp_path):
+    jpeg = crafted.encode(make_photo(1), "JPEG", progressive=True)
+    start = jpeg.index(b"\xff\xda")
+    first_scan = jpeg[start : jpeg.index(b"\xff\xc4", start)]
+    for extra in 0, 80, 100:
+        (tmp_path / f"{extra}.jpg").write_bytes(jpeg[:start] + first_scan * extra + jpeg[start:])
+    refresh(likeness, *tmp_path.glob("*.jpg"))
+    whole, blurred = likeness.search(tmp_path / "0.jpg")
+    assert whole["distance"] == 0 < blurred["distance"]
+
+
+OTTER = "<img src=a.jpg alt=otter>"
+# Each gives the text of a sidecar or page, in which "otter" lies past the limit if n is 1.
+TEXTS = {
+    "2000 labels": ("a.xmp", lambda n: xmp(*range(1999 + n), "otter")),
+    "64 KB": ("a.txt", lambda n: " " * ((64 << 10) - 5 + n) + "otter"),
+    "1000 bytes": ("a.html", lambda n: f"<img src=a.jpg alt='{'.' * (995 + n)}otter'>"),
+    "4096 passages": ("a.html", lambda n: "<img src=a.jpg>" * (4095 + n) + OTTER),
+}
+
+
+@pytest.mark.parametrize("limit", TEXTS)
+def test_words_are_searched_up_to_the_limit(likeness, tmp_path, limit):
+    name, text = TEXTS[limit]
+    folder = put(tmp_path / "photos", "a.jpg").parent
+    for past in 0, 1:
+        (folder / name).write_text(text(past))
+        refresh(likeness, folder)
+        assert likeness.find("--text", "otter") == ([] if past else ["a.jpg"])
+
+
+def test_a_word_is_compared_by_its_first_64_bytes(likeness, tmp_path):
+    refresh(likeness, put(tmp_path, "k" * 64 + "x.jpg"))
+    assert likeness.find("--text", "k" * 64 + "z")
+    assert not likeness.find("--text", "k" * 63 + "z")
+
+
+def test_copies_past_the_256th_add_no_words(likeness, tmp_path):
+    jpeg = put(tmp_path / "photos", "heron.jpg").read_bytes()
+    for name in *range(255), "otter":
+        (tmp_path / f"photos/{name}.jpg").write_bytes(jpeg)
+    refresh(likeness, tmp_path / "photos")
+    assert likeness.find("--text", "heron")
+    assert not likeness.find("--text", "otter")
+
+
+def test_an_item_numbered_past_the_limit_is_damage(refusal, indexed):
+    indexed.sql("INSERT INTO item(id, kind) VALUES (?, 1)", 1 << 30)
+    assert "impossible number" in refusal("search", "--text", "otter", likeness=indexed)
 
 
 def setting(file, **values):

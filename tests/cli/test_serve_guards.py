@@ -105,6 +105,15 @@ def test_an_upload_of_unstated_size_has_the_same_limit(server):
     assert "128 MiB" in server.refusal("uploads", 413, "POST", body=iter(chunks))
 
 
+def test_the_uploads_used_longest_ago_give_way(server, tmp_path):
+    jpeg = put(tmp_path, "a.jpg").read_bytes()
+    first, second = (server.upload(jpeg + bytes((100 << 20) + n)) for n in range(2))
+    server.ask("GET", f"/api/uploads/{first}/thumbnail", 200)
+    server.upload(jpeg + bytes(60 << 20))
+    server.ask("GET", f"/api/uploads/{first}/thumbnail", 200)
+    assert "no longer kept" in server.refusal(f"uploads/{second}/thumbnail", 404)
+
+
 @pytest.mark.parametrize("habit", ["silent", "slow to ask", "slow to upload", "idle"])
 def test_a_crowd_of_slow_clients_keeps_nobody_out(server, habit):
     sent = {

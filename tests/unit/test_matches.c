@@ -1,4 +1,4 @@
-/* lk_find_matches, on a picture and an enlarged part of it. */
+/* lk_find_matches, on a picture and an enlarged part of it; and the limit of lk_render. */
 #include "media/crop.h"
 #include "media/preview.h"
 
@@ -104,11 +104,23 @@ static void strangers_have_no_pairs(void **state)
     assert_int_equal(error.status, LK_ERROR_NOT_FOUND);
 }
 
+static void a_rendering_has_a_largest_side(void **state)
+{
+    lk_clue clue = {.text = "other.jpg"};
+    lk_error error;
+    lk_jpeg *jpeg = lk_render(*state, &clue, &(lk_render_options){.side = 4096}, &error);
+    assert_non_null(jpeg);
+    lk_jpeg_free(jpeg);
+    assert_null(lk_render(*state, &clue, &(lk_render_options){.side = 4097}, &error));
+    assert_non_null(strstr(error.message, "4096"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_lie_in_the_pixels_of_each_file),
         cmocka_unit_test(strangers_have_no_pairs),
+        cmocka_unit_test(a_rendering_has_a_largest_side),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
