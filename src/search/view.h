@@ -17,8 +17,8 @@ typedef struct {
     GHashTable *names; /* by item */
 } lk_view;
 
-/* Takes over `db`, which must see one state. Copies what it needs of `options`, which
- * lk_plan_view has checked. */
+/* Takes over `db`, which must see one state. Copies what it needs of `options`, and
+ * leaves checking them to the plan. */
 lk_view *lk_view_new(lk_db *db, const lk_search_options *options, const lk_index *index);
 void lk_view_free(lk_view *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)
