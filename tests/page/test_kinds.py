@@ -54,6 +54,18 @@ def test_a_video_plays_from_the_second_that_matched(page, likeness, film):
         becomes(page.tiles, [hit["item"]])
 
 
+def test_a_video_that_plays_without_its_picture_says_so(page, likeness, tmp_path):
+    sources = ["-f", "lavfi", "-i", "testsrc=d=2", "-f", "lavfi", "-i", "sine=d=2"]
+    video = tmp_path / "old.mp4"
+    subprocess.run(["ffmpeg", "-v", "error", *sources, "-c:v", "mpeg4", video], check=True)
+    likeness.index(video, "--method", "look")
+    with Served(likeness, "--no-open") as served:
+        page.open(served)
+        page.click("old.mp4")
+        becomes(lambda: page.read("video", "e.readyState >= e.HAVE_CURRENT_DATA"), [True])
+        assert "cannot play it" in page.read(".caption")[0]
+
+
 def test_a_recording_plays_from_its_excerpt(page, likeness, tmp_path):
     samples = np.concatenate([tune(seed, 10) for seed in range(3)])
     likeness.index(record(tmp_path / "long.wav", samples), "--method", "sound")

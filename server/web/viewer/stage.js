@@ -42,7 +42,12 @@ function player(item, seconds, onFailure) {
   const src = `${urlOf(item.item, "file")}#t=${seconds}`;
   const settings = { src, controls: true, autoplay: true, onerror: onFailure };
   const poster = urlOf(item.item, "thumbnail", seconds);
-  if (item.kind === "video") return h("video", { ...settings, poster, playsInline: true });
+  if (item.kind === "video") {
+    const video = h("video", { ...settings, poster, playsInline: true });
+    // A browser that lacks the picture's codec plays the sound alone, and reports no error.
+    video.addEventListener("loadeddata", () => video.videoWidth || onFailure());
+    return video;
+  }
   const cover = h("img", { src: poster, alt: "", onerror: () => cover.replaceWith(icon("sound")) });
   return h("div", { class: "sound" }, cover, h("audio", settings));
 }
