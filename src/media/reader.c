@@ -119,7 +119,7 @@ static bool recognise(lk_reader *reader, const char *path, lk_error *error)
     if (!read_at(reader, 0, head, MIN(reader->stat.st_size, LK_HEAD_SIZE), error))
         return false;
     reader->format = lk_format_of(head, path);
-    if (reader->format != LK_FORMAT_NONE)
+    if (reader->format != LK_FORMAT_NONE && reader->stat.st_size)
         return true;
     lk_format claimed = lk_format_named(path);
     lk_status status = claimed ? LK_ERROR_INPUT : LK_ERROR_FOREIGN;

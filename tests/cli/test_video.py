@@ -185,10 +185,12 @@ def test_a_broken_file_is_skipped_with_its_reason(likeness, shelf, tmp_path):
     whole = (shelf / "b.mkv").read_bytes()
     (folder / "cut.mkv").write_bytes(whole[: len(whole) * 2 // 3])
     (folder / "empty.mov").touch()
+    (folder / "empty.mp3").touch()
     (folder / "code.ts").write_text("G" * 1000)
     report = likeness.index(folder, "-m", "moments")
     reasons = dict(zip(names(report["skipped"]), report["skipped"], strict=True))
-    assert set(reasons) == {"cut.mp4", "empty.mov"}
+    assert set(reasons) == {"cut.mp4", "empty.mov", "empty.mp3"}
+    assert reasons["empty.mp3"]["reason"] == "the file is empty"
     assert "moov atom not found" in reasons["cut.mp4"]["reason"]
     assert (names(report["warnings"]), report["added"], report["ignored"]) == (["cut.mkv"], 1, 1)
 
