@@ -181,6 +181,16 @@ static bool get_all(visit *v, const char *folder, lk_error *error)
            get_weights(v, folder, error);
 }
 
+/* Files are checked as they arrive, but the cache is shared, and anything may happen to them there.
+ */
+static bool check_weights(const visit *v, const char *folder, lk_error *error)
+{
+    lk_error flaw;
+    g_autoptr(lk_weights) weights = lk_weights_open(folder, &flaw);
+    return weights ||
+           lk_fail(error, flaw.status, "%s; delete %s to download it again", flaw.message, v->root);
+}
+
 static const char *usual_repository(const char *name)
 {
     for (size_t n = 0; n < G_N_ELEMENTS(usual_models); n++)
@@ -218,7 +228,7 @@ char *lk_hub_find(const char *name, char **source, lk_meter *meter, lk_error *er
     if (!find_commit(&v, strchr(name, '@'), error))
         return NULL;
     g_autofree char *folder = g_build_filename(v.root, "snapshots", v.commit, NULL);
-    if (!get_all(&v, folder, error))
+    if (!get_all(&v, folder, error) || !check_weights(&v, folder, error))
         return NULL;
     *source = g_strconcat(v.repository, "@", v.commit, NULL);
     return g_steal_pointer(&folder);

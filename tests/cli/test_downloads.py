@@ -1,6 +1,8 @@
 """Fetching models, from a mock hub."""
 
 import hashlib
+import os
+import shutil
 
 import pytest
 from conftest import Likeness, make_photos
@@ -109,6 +111,14 @@ def test_what_fails_its_checksum_is_not_kept(fetch, hub, cache):
     assert "checksum" in fetch(status=1)
     assert not list(cache.glob("**/*.incomplete")) and not list(cache.glob(f"**/{WEIGHTS}"))
     hub.mishap = bytes
+    fetch()
+
+
+def test_a_model_damaged_in_the_cache_can_be_fetched_again(fetch, cache):
+    fetch()
+    os.truncate(cache / "snapshots" / COMMIT / WEIGHTS, 5000)
+    assert f"delete {cache} " in fetch(status=1)
+    shutil.rmtree(cache)
     fetch()
 
 
