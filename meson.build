@@ -21,6 +21,9 @@ add_project_arguments(
   '-Wvla',
   language: 'c',
 )
+if get_option('b_sanitize').contains('address')
+  add_project_arguments('-DLK_SANITIZED', language: 'c')
+endif
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
 endif

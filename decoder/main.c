@@ -78,7 +78,7 @@ static void *watch_library(G_GNUC_UNUSED void *context)
 /* The address sanitizer maps terabytes at start, and any limit would stop it. */
 static void limit_memory(void)
 {
-#ifndef __SANITIZE_ADDRESS__
+#ifndef LK_SANITIZED
     rlim_t bytes = (rlim_t)(LK_MAX_DECODE_MB + OVERHEAD_MB) << 20;
     setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
 #endif

@@ -22,4 +22,7 @@ foreach name : units
   test(name, program, args: meson.current_source_dir(), suite: 'unit', timeout: 300)
 endforeach
 
+# For the linter: only the library of a build with ThreadSanitizer takes it in.
+static_library('tsan-locks', 'tsan/locks.c', dependencies: glib, build_by_default: false)
+
 subdir('fuzz')

@@ -25,7 +25,7 @@ static bool shows(const lk_layover *l, const lk_tile *tile)
 {
     const float inset = INSET - 1.5F;
     for (int corner = 0; corner < 4; corner++) {
-        lk_point p = {tile->left + corner % 2 * LK_PATCH, tile->top + corner / 2 * LK_PATCH};
+        lk_point p = {tile->left + (corner & 1) * LK_PATCH, tile->top + (corner >> 1) * LK_PATCH};
         p = lk_affine_apply(l->map, p);
         if (!(p.x >= inset && p.x <= l->greys[1].width - inset && p.y >= inset &&
               p.y <= l->greys[1].height - inset))
@@ -40,7 +40,7 @@ static bool lay_tiles(lk_layover *l)
     lk_affine back = lk_affine_inverse(l->map);
     lk_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
-        lk_point p = {corner % 2 * l->greys[1].width, corner / 2 * l->greys[1].height};
+        lk_point p = {(corner & 1) * l->greys[1].width, (corner >> 1) * l->greys[1].height};
         p = lk_affine_apply(back, p);
         low = (lk_point){MIN(low.x, p.x), MIN(low.y, p.y)};
         high = (lk_point){MAX(high.x, p.x), MAX(high.y, p.y)};

@@ -100,7 +100,8 @@ static void settle(linking *l, lk_pair pair)
 
 static bool play_round(linking *l, bool *more)
 {
-    g_autofree uint32_t *firsts = l->firsts = lk_clans_firsts(l->clans);
+    g_autofree uint32_t *firsts = lk_clans_firsts(l->clans);
+    l->firsts = firsts;
     lk_meter_start(&l->court->meter, "matching", l->due->len);
     if (!lk_parallel(l->court->threads, l->due->len, draw_up, l))
         return false;

@@ -145,12 +145,12 @@ static bool share_enough(const lk_layover *l, size_t tiles, float scale)
     return (float)(tiles * LK_PATCH_AREA) >= least_shared * MAX(first, second);
 }
 
-static lk_verdict verify_in_order(lk_desk *desk, const lk_image *first, const lk_image *second,
+static lk_verdict verify_in_order(lk_desk *desk, const lk_image *coarse, const lk_image *fine,
                                   lk_affine guess)
 {
     const lk_verdict unrelated = {.kinship = LK_UNRELATED};
     lk_layover l;
-    if (!lk_lay_over(desk, first, second, guess, &l))
+    if (!lk_lay_over(desk, coarse, fine, guess, &l))
         return unrelated;
     agreement a = find_changes(&l);
     lk_verdict v = {.kinship = LK_COPY, .drawn = 5 * a.flat > a.shared};

@@ -20,8 +20,7 @@ struct lk_stock {
     lk_spares connections, readers;
     lk_shelf *shelf;
     GMutex watching;
-    lk_db
-        *watcher; /* SQLite counts changes for each connection apart, so one does all the looking */
+    lk_db *watcher; /* SQLite counts changes for each connection apart, so one does the looking */
     int64_t seen;
     uint64_t revision;
 };
@@ -47,8 +46,9 @@ lk_index *lk_open(const lk_open_options *options)
     index->threads = given.threads ? given.threads : g_get_num_processors();
     index->stock = g_new(lk_stock, 1);
     *index->stock = (lk_stock){
-        .connections = {CONNECTIONS_A_THREAD * g_get_num_processors(), (GDestroyNotify)lk_db_free},
-        .readers = {index->threads, (GDestroyNotify)lk_reader_free},
+        .connections = {CONNECTIONS_A_THREAD * g_get_num_processors(),
+                        .free = (GDestroyNotify)lk_db_free},
+        .readers = {index->threads, .free = (GDestroyNotify)lk_reader_free},
         .shelf = lk_shelf_new(),
     };
     index->models = lk_rack_new();

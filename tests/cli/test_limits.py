@@ -15,7 +15,7 @@ from labelled import put, refresh, xmp
 from tiny_models import write_model
 
 MEMORY, SECONDS = 400 << 20, 10
-SANITIZED = b"libasan" in PROGRAM.read_bytes()  # and so it reserves terabytes, and is slow
+SANITIZED = b"__asan_init" in PROGRAM.read_bytes()  # and so it reserves terabytes, and is slow
 
 
 def cap():

@@ -2,10 +2,8 @@
  * In that build these take the place of GLib's functions: they call them, and say what they did. */
 #include <dlfcn.h>
 #include <glib.h>
+#include <sanitizer/tsan_interface.h>
 #include <stdatomic.h>
-
-void __tsan_acquire(void *address); // NOLINT(bugprone-reserved-identifier, cert-dcl*)
-void __tsan_release(void *address); // NOLINT(bugprone-reserved-identifier, cert-dcl*)
 
 static void *find_once(_Atomic(void *) *place, const char *name)
 {
