@@ -14,7 +14,7 @@ static const lk_option options[] = {
 
 static const lk_example examples[] = {
     {"likeness info", "what is indexed, and where the index is"},
-    {"likeness info --json | jq .items", "count the distinct images"},
+    {"likeness info --json | jq .items", "count the distinct items"},
     {0},
 };
 
@@ -109,7 +109,7 @@ static void print_totals(const lk_info *info)
     g_autoptr(lk_columns) table = lk_columns_new("ll");
     lk_columns_add(table, "index");
     lk_columns_add(table, "%s (format %d)", info->directory, info->format);
-    lk_columns_add(table, "images");
+    lk_columns_add(table, "items");
     lk_columns_add(table, "%zu, in %zu file%s", info->items, info->files, lk_plural(info->files));
     add_trouble(table, "offline", info->offline, "still searchable");
     add_trouble(table, "missing", info->missing, "'likeness index --prune' forgets them");
@@ -143,7 +143,7 @@ static void print_folders(const lk_info *info)
 static void print_methods(const lk_info *info)
 {
     g_autoptr(lk_columns) table = lk_columns_new("lrrl");
-    lk_columns_heading(table, (const char *[]){"method", "images", "values", "version"});
+    lk_columns_heading(table, (const char *[]){"method", "items", "values", "version"});
     for (size_t n = 0; n < info->method_count; n++) {
         const lk_method_info *method = &info->methods[n];
         lk_columns_add(table, "%s", method->name);

@@ -190,7 +190,7 @@ def test_info(indexed, photos):
     ]
     moments = next(method for method in info["methods"] if method["name"] == "moments")
     assert (moments["items"], moments["dimensions"], moments["current"]) == (11, 225, True)
-    assert re.search(r"^images +11, in 12 files$", indexed.run("info").stdout, re.MULTILINE)
+    assert re.search(r"^items +11, in 12 files$", indexed.run("info").stdout, re.MULTILINE)
 
 
 def test_remove_forgets_and_touches_no_file(indexed, photos, stranger, tmp_path):
