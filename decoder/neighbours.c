@@ -5,6 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    STL_HEADER = 84, /* it ends with the number of triangles */
+    STL_TRIANGLE = 50,
+};
+
 static FILE *stream_of(struct aiFile *file)
 {
     return (FILE *)file->UserData;
@@ -35,11 +40,22 @@ static size_t size_of(struct aiFile *file)
     return size;
 }
 
+/* assimp knows binary STL by its exact size, which some programs pad. Four letters of a text, read
+ * as the count, are more than any file holds. */
+static size_t size_unpadded(const job *j)
+{
+    uint32_t count = 0;
+    if (j->format == LK_FORMAT_STL && j->size >= STL_HEADER)
+        memcpy(&count, j->bytes + STL_HEADER - sizeof count, sizeof count);
+    return count ? MIN(j->size, STL_HEADER + STL_TRIANGLE * (size_t)GUINT32_FROM_LE(count))
+                 : j->size;
+}
+
 /* assimp would take a byte order mark for part of the first line. */
 static FILE *open_model(const job *j)
 {
     size_t mark = j->size > 3 && memcmp(j->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return fmemopen((void *)(j->bytes + mark), j->size - mark, "rb");
+    return fmemopen((void *)(j->bytes + mark), size_unpadded(j) - mark, "rb");
 }
 
 static FILE *open_neighbour(neighbours *near, const char *uri)

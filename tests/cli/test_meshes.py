@@ -73,6 +73,7 @@ def test_every_format_gives_the_same_shape(likeness, folder):
     text = solids.obj(VASE)
     files = {
         "a.stl": solids.stl(VASE),
+        "padded.stl": solids.stl(VASE) + bytes(44),
         "text.stl": solids.text_stl(VASE),
         "a.obj": text,
         "windows.OBJ": b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
