@@ -603,7 +603,6 @@ typedef struct {
     size_t count;
     uint64_t waste;
     size_t files;       /* that were looked at */
-    size_t compared;    /* pairs judged now, and not remembered from an earlier call */
     size_t undescribed; /* images that lack the method keypoints: only exact copies were sought */
     size_t stale;       /* files left out, as they have gone or changed since they were indexed */
 } lk_dupes;

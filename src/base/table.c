@@ -193,6 +193,8 @@ const lk_line *lk_table_line(const lk_table *table)
 
 bool lk_table_blame(const lk_table *table, lk_error *error)
 {
+    if (error && error->status == LK_ERROR_USAGE)
+        error->status = LK_ERROR_INPUT;
     return lk_fail_within(error, "%s:%zu", table->path, table->line.number);
 }
 

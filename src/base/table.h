@@ -49,7 +49,8 @@ lk_fields lk_table_fields(lk_table *table);
 /* Fields `first` to `last` of the current split as one, for a name that holds the separator. */
 char *lk_table_join(const lk_table *table, size_t first, size_t last);
 
-/* Puts the file and the current line before the message in `error`, and is false. */
+/* Puts the file and the current line before the message in `error`, and is false. What would be
+ * wrong usage on a command line is bad input here. */
 bool lk_table_blame(const lk_table *table, lk_error *error);
 #define lk_table_fail(table, error, ...) \
     (lk_set_error(error, LK_ERROR_INPUT, __VA_ARGS__), lk_table_blame(table, error), false)

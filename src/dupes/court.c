@@ -176,7 +176,6 @@ static bool sit(sitting *s)
     for (size_t n = 0; n < s->count; n++)
         lk_docket_add(court->docket, s->pairs[n], s->verdicts[n]);
     lk_docket_save(court->docket);
-    court->heard += s->count;
     s->count = 0;
     return true;
 }

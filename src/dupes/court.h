@@ -16,7 +16,6 @@ typedef struct {
     lk_pixel_lab *lab;
     unsigned threads;
     lk_bench *benches; /* one for each thread */
-    size_t heard;      /* pairs that the docket did not have */
     GMutex lock;       /* guards the meter and the error */
     lk_meter meter;
     lk_error *error;

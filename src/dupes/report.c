@@ -217,10 +217,8 @@ lk_dupes *lk_report_dupes(lk_court *court, lk_clans *clans, const lk_relative *r
     }
     g_autoptr(lk_assessor) assessor = find_spare ? lk_assessor_new(c->db) : NULL;
     writing w = {court, relatives, dismissed, assessor, lk_arena_new(sizeof(lk_dupes))};
-    *w.dupes = (lk_dupes){.files = c->holders->len,
-                          .compared = court->heard,
-                          .undescribed = c->undescribed,
-                          .stale = c->stale};
+    *w.dupes =
+        (lk_dupes){.files = c->holders->len, .undescribed = c->undescribed, .stale = c->stale};
     g_autoptr(GArray) entries = list_entries(&w, clans, sidecars);
     if (!write_groups(&w, entries))
         g_clear_pointer(&w.dupes, lk_arena_free);

@@ -104,7 +104,6 @@ bool lk_read_clues(lk_truth *truth, const char *path, lk_error *error)
             return lk_table_fail(table, error, "an earlier line for %s has no known kind of clue",
                                  row.at[0].text);
         } else if (!read_line(truth, table, path, error)) {
-            error->status = LK_ERROR_INPUT;
             return lk_table_blame(table, error);
         }
     }

@@ -40,13 +40,14 @@ static bool is_input(const lk_study *study, const char *path)
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return false;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *real = realpath(path, NULL);
     size_t entry;
     bool found = is_same_file(&file, study->options->truth) ||
                  is_same_file(&file, study->options->qrels) ||
                  is_same_file(&file, study->options->vectors) ||
                  is_same_file(&file, study->options->clues) ||
-                 lk_finder_exact(study->roster->finder, absolute, &entry);
+                 lk_finder_exact(study->roster->finder, absolute, &entry) ||
+                 (real && lk_finder_exact(study->roster->finder, real, &entry));
     for (char **features = study->index->features; features && *features; features++)
         found |= is_same_file(&file, *features);
     return found;

@@ -96,8 +96,6 @@ static bool read_row(lk_table *table, const layout *l, void (*take)(const lk_tag
     g_autofree char *tag = lk_tag_clean(field(row, l, TAG), "tag", error);
     g_autofree char *user = tag && *who ? lk_tag_clean(who, "user's name", error) : NULL;
     if (!tag || (*who && !user)) {
-        if (error)
-            error->status = LK_ERROR_INPUT;
         lk_table_blame(table, error);
         return false;
     }

@@ -275,6 +275,12 @@ def test_eval_agrees_with_search(likeness, folders, options):
     assert run["examined"] == pytest.approx(np.mean([answer["examined"] for answer in answers]))
 
 
+def test_no_output_replaces_a_photo_through_a_link(likeness, folders, tmp_path):
+    (tmp_path / "pr.png").symlink_to(next(iter(folders.values()))[0])
+    refusal = likeness.run("eval", "--truth-folders", "--plot", tmp_path / "pr.png", status=2)
+    assert "already uses" in refusal.stderr
+
+
 def test_short_names_must_fit_one_file(likeness, folders, tmp_path):
     (tmp_path / "t").write_text("a 001\na 002.jpg\na cats/000\n")
     assert likeness.json("eval", "--truth", tmp_path / "t")[0]["queries"] == 3
