@@ -24,6 +24,7 @@ lk_request *lk_request_new(lk_server *server, struct MHD_Connection *connection,
     request->connection = connection;
     request->path = path;
     request->parameters = g_array_new(FALSE, FALSE, sizeof(lk_pair));
+    request->categories = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     request->body = g_byte_array_new();
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_parameter,
                                 request->parameters);
@@ -34,6 +35,7 @@ void lk_request_free(lk_request *request)
 {
     g_clear_pointer(&request->reply, MHD_destroy_response);
     g_array_unref(request->parameters);
+    g_ptr_array_unref(request->categories);
     g_byte_array_unref(request->body);
     g_free(request->subject);
     g_free(request);
@@ -114,11 +116,14 @@ GArray *lk_read_items(lk_request *request)
     return NULL;
 }
 
-bool lk_read_filters(lk_request *request, lk_search_options *options, const char *category[2])
+bool lk_read_filters(lk_request *request, lk_search_options *options)
 {
-    category[0] = lk_parameter(request, "category");
-    category[1] = NULL;
-    options->categories = *category ? category : NULL;
+    for (guint n = 0; n < request->parameters->len; n++) {
+        const lk_pair *pair = lk_pair_at(request, n);
+        if (g_str_equal(pair->name, "category") && *pair->value)
+            g_ptr_array_add(request->categories, (void *)pair->value);
+    }
+    options->categories = (const char *const *)request->categories->pdata;
     options->folder = lk_parameter(request, "in");
     options->after = lk_parameter(request, "after");
     options->before = lk_parameter(request, "before");

@@ -20,7 +20,8 @@ struct lk_request {
     lk_server *server;
     struct MHD_Connection *connection;
     const char *path;
-    GArray *parameters; /* lk_pair, in the order given */
+    GArray *parameters;    /* lk_pair, in the order given */
+    GPtrArray *categories; /* for lk_read_filters */
     GByteArray *body;
 
     const lk_route *route;
@@ -58,9 +59,8 @@ bool lk_parse_item(lk_request *request, const char *text, int64_t *item);
 /* Every value of the parameter "item", at least one, as int64_t. */
 GArray *lk_read_items(lk_request *request);
 
-/* Sets the filters of a search. They point into the request, and `category` is room for the list of
- * categories. */
-bool lk_read_filters(lk_request *request, lk_search_options *options, const char *category[2]);
+/* Sets the filters of a search. They point into the request. */
+bool lk_read_filters(lk_request *request, lk_search_options *options);
 
 /* After a call about the whole index has failed: whether there is just no index yet, which is
  * answered as an empty one. */

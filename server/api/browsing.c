@@ -44,10 +44,8 @@ static void add_page(lk_json *json, const lk_stacks *page)
 bool lk_on_photos(lk_request *request)
 {
     lk_search_options options = {0};
-    const char *category[2];
     size_t offset;
-    if (!lk_read_filters(request, &options, category) ||
-        !lk_read_page(request, &offset, &options.limit))
+    if (!lk_read_filters(request, &options) || !lk_read_page(request, &offset, &options.limit))
         return false;
     lk_stacks *page = lk_list(request->server->index, &options, offset, &request->error);
     if (!page && !lk_lacks_index(request))

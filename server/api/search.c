@@ -63,9 +63,8 @@ bool lk_on_search(lk_request *request)
                                  .rerank = lk_parameter(request, "rerank"),
                                  .limit = DEFAULT_RESULTS,
                                  .once = true};
-    const char *category[2];
     g_auto(lk_clue_list) list = {0};
-    if (!lk_read_query(request, &list) || !lk_read_filters(request, &options, category) ||
+    if (!lk_read_query(request, &list) || !lk_read_filters(request, &options) ||
         !lk_read_flag(request, "literal", &options.literal) ||
         !lk_read_count(request, "k", 1, LK_MOST_RESULTS, &options.limit))
         return false;

@@ -106,6 +106,7 @@ def test_photos_are_stacked_and_newest_first(server, item):
     [
         ({"category": "plain"}, "543210"),
         ({"category": "plain", "after": "1970-01-04", "before": "1970-01-06"}, "32"),
+        ({"category": ["heron", "plain"]}, "2"),
         ({"rating": 4}, "2"),
         ({"camera": "no such make"}, ""),
     ],
