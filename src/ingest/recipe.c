@@ -59,6 +59,21 @@ static void create_tables(lk_db *db, const GPtrArray *named)
     }
 }
 
+bool lk_recipe_spares_imports(lk_db *db, lk_error *error)
+{
+    g_autoptr(GPtrArray) methods = lk_methods_load(db);
+    for (guint i = 0; i < methods->len; i++) {
+        const lk_stored_method *stored = methods->pdata[i];
+        if (stored->kind == LK_KIND_ROW && lk_method_find(stored->name, NULL))
+            return lk_fail(error, LK_ERROR_VERSION,
+                           "the imported vectors called %s have the name of a method that is now "
+                           "built in; export them, import them --as another name, and run "
+                           "'likeness remove --method %s'",
+                           stored->name, stored->name);
+    }
+    return true;
+}
+
 lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named)
 {
     create_tables(db, named);

@@ -23,6 +23,9 @@ typedef struct {
 /* The lk_methods in `names`, a list as in lk_update_options; none if it is NULL. */
 GPtrArray *lk_recipe_parse(const char *names, lk_error *error);
 
+/* Fails if imported vectors have the name of a built-in method, which would take their place. */
+bool lk_recipe_spares_imports(lk_db *db, lk_error *error);
+
 /* Gives the catalogue a table for each method that it should have and has not, or has from another
  * version. Runs inside a transaction. */
 lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named);

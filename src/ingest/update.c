@@ -86,7 +86,7 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
                                 const lk_update_options *options, lk_error *error)
 {
     lk_db_begin(db);
-    if (!lk_learning_settle(index, db, offers, error))
+    if (!lk_recipe_spares_imports(db, error) || !lk_learning_settle(index, db, offers, error))
         return NULL;
     g_auto(lk_recipe) recipe = lk_recipe_prepare(db, methods);
     if (!lk_db_ok(db, error) || !lk_recipe_covers(&recipe, methods, error))

@@ -276,3 +276,16 @@ def test_query_vectors_must_suit_the_method(likeness, tmp_path):
     assert "has 3 values, but v has 2" in failed.stderr
     chi2 = "--vectors", tmp_path / "negative.txt", "--metric", "chi2"
     assert "negative" in likeness.run("search", *chi2, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["moments", "dinov2"])
+def test_vectors_outlast_a_new_built_in_method_of_their_name(likeness, photos, tmp_path, name):
+    likeness.run("import", "/dev/stdin", "--as", "v", stdin=table())
+    likeness.sql("UPDATE method SET name = ?", name)
+    assert f"remove --method {name}" in likeness.run("index", photos, status=1).stderr
+    likeness.run("export", "--method", name, "--output", tmp_path / "kept.npy")
+    likeness.run("import", tmp_path / "kept.npy", "--as", "v")
+    likeness.run("remove", "--method", name)
+    likeness.index(photos, "--method", "moments")
+    names, matrix = exported(likeness)
+    assert (names, matrix.tolist()) == (NAMES, VALUES.tolist())
