@@ -51,11 +51,35 @@ static size_t size_unpadded(const job *j)
                  : j->size;
 }
 
+/* A binary file's header may start with the same word. */
+static bool is_stl_in_capitals(const job *j, const char *text, size_t size)
+{
+    size_t at = 0;
+    while (at < size && g_ascii_isspace(text[at]))
+        at++;
+    return j->format == LK_FORMAT_STL && size - at > 5 && text[at] == 'S' &&
+           g_ascii_strncasecmp(text + at, "solid", 5) == 0 && !memchr(text, 0, size);
+}
+
+/* assimp knows STL's words in lower case only. */
+static FILE *open_in_lower_case(const char *text, size_t size)
+{
+    FILE *stream = fmemopen(NULL, size + 1, "w+b");
+    for (size_t n = 0; stream && n < size; n++)
+        (void)putc_unlocked(g_ascii_tolower(text[n]), stream);
+    if (stream)
+        (void)fseeko(stream, 0, SEEK_SET);
+    return stream;
+}
+
 /* assimp would take a byte order mark for part of the first line. */
 static FILE *open_model(const job *j)
 {
     size_t mark = j->size > 3 && memcmp(j->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return fmemopen((void *)(j->bytes + mark), size_unpadded(j) - mark, "rb");
+    char *start = (char *)j->bytes + mark;
+    size_t size = size_unpadded(j) - mark;
+    return is_stl_in_capitals(j, start, size) ? open_in_lower_case(start, size)
+                                              : fmemopen(start, size, "rb");
 }
 
 static FILE *open_neighbour(neighbours *near, const char *uri)

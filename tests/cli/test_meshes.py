@@ -75,6 +75,8 @@ def test_every_format_gives_the_same_shape(likeness, folder):
         "a.stl": solids.stl(VASE),
         "padded.stl": solids.stl(VASE) + bytes(44),
         "text.stl": solids.text_stl(VASE),
+        "capitals.stl": solids.text_stl(VASE).upper(),
+        "header.stl": b"SOLID" + solids.stl(VASE)[5:],
         "a.obj": text,
         "windows.OBJ": b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
         "dressed.obj": b"# by hand\n\nmtllib absent.mtl\nusemtl red\n" + text.replace(b" ", b"\t"),
