@@ -3,6 +3,7 @@ fuzzers = {
   'config': 5000,
   'dates': 10000,
   'format': 10000,
+  'gltf': 1000,
   'jpeg_dc': 10000,
   'metadata': 10000,
   'page': 5000,
