@@ -12,6 +12,9 @@ import crafted
 import pytest
 from conftest import PROGRAM, Likeness, make_photo, make_photos
 from labelled import put, refresh, xmp
+from PIL import Image, PngImagePlugin
+from recordings import ffmpeg
+from scenes import scene
 from tiny_models import write_model
 
 MEMORY, SECONDS = 400 << 20, 10
@@ -175,6 +178,36 @@ def test_words_are_searched_up_to_the_limit(likeness, tmp_path, limit):
         (folder / name).write_text(text(past))
         refresh(likeness, folder)
         assert likeness.find("--text", "otter") == ([] if past else ["a.jpg"])
+
+
+def test_metadata_past_32_mb_is_not_searched(likeness, tmp_path):
+    for megabytes in 31, 32:
+        chunks = PngImagePlugin.PngInfo()
+        for _ in range(megabytes):
+            chunks.add_text("Padding", " " * (1 << 20), zip=True)
+        chunks.add_text("Title", "otter")
+        make_photo(megabytes).save(tmp_path / f"{megabytes}.png", pnginfo=chunks)
+    assert refresh(likeness, *tmp_path.glob("*.png"))["added"] == 2
+    assert likeness.find("--text", "otter") == ["31.png"]
+
+
+def test_a_frame_of_too_many_pixels_is_skipped(likeness, tmp_path):
+    Image.new("1", (8500, 8400)).save(tmp_path / "frame.png")
+    ffmpeg("-i", tmp_path / "frame.png", "-c", "copy", tmp_path / "vast.mov")
+    (skipped,) = refresh(likeness, tmp_path / "vast.mov")["skipped"]
+    assert "71000000" in skipped["reason"]
+
+
+def test_pixels_past_120_million_are_not_compared(likeness, tmp_path):
+    (tmp_path / "photos").mkdir()
+    jpeg = crafted.encode(
+        scene(1).convert("L").resize((11_000, 11_000), Image.Resampling.NEAREST), "JPEG"
+    )
+    for name, tail in ("a.jpg", b""), ("b.jpg", b"\0"):
+        (tmp_path / "photos" / name).write_bytes(jpeg + tail)
+    likeness.index(tmp_path / "photos", "--method", "keypoints")
+    (group,) = likeness.json("dupes", tmp_path / "photos")
+    assert [file["relation"] for file in group["files"]] == ["keep", "same picture"]
 
 
 def test_a_word_is_compared_by_its_first_64_bytes(likeness, tmp_path):

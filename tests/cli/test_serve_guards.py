@@ -1,18 +1,23 @@
 """The server answers its owner alone, within its limits, whatever other clients do."""
 
 import contextlib
+import http.client
+import json
 import os
 import subprocess
 import time
 from urllib.parse import parse_qs, urlsplit
 
+import crafted
 import pytest
 from conftest import PROGRAM, TIMEOUT, Likeness
 from labelled import put, refresh
+from PIL import Image
 from served import API, Served
 
 NO_TOKEN = {"Authorization": None}
 MOST_CLIENTS, UPLOAD_BYTES = 256, 128 << 20
+KEPT_UPLOADS = 4096
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +117,29 @@ def test_the_uploads_used_longest_ago_give_way(server, tmp_path):
     server.upload(jpeg + bytes(60 << 20))
     server.ask("GET", f"/api/uploads/{first}/thumbnail", 200)
     assert "no longer kept" in server.refusal(f"uploads/{second}/thumbnail", 404)
+
+
+def test_only_so_many_uploads_are_kept(server):
+    jpeg = crafted.encode(Image.new("RGB", (8, 8)), "JPEG")
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=TIMEOUT)
+    token, ids = {"Authorization": f"Bearer {server.token}"}, []
+    with contextlib.closing(connection):
+        for n in range(KEPT_UPLOADS + 1):
+            connection.request("POST", "/api/uploads", jpeg + b"%d" % n, token)
+            ids.append(json.load(connection.getresponse())["id"])
+    server.refusal(f"uploads/{ids[0]}/thumbnail", 404)
+    server.ask("GET", f"/api/uploads/{ids[1]}/thumbnail", 200)
+
+
+def test_only_so_many_bytes_may_be_under_way(server):
+    """Four of these fit in 512 MiB, and are then found to be of no known format."""
+    body = bytes(120 << 20)
+    head = server.head("POST /api/uploads", f"Content-Length: {len(body) + 1}")
+    crowd = [server.connect(head) for _ in range(5)]
+    for part in body, b"x":
+        for connection in crowd:
+            connection.sendall(part)
+    assert set(map(status_on, crowd)) == {415, 503}
 
 
 @pytest.mark.parametrize("habit", ["silent", "slow to ask", "slow to upload", "idle"])
