@@ -684,6 +684,18 @@ typedef struct {
 lk_original *lk_open_original(lk_index *index, int64_t item, lk_error *error);
 void lk_original_free(lk_original *original);
 
+typedef struct lk_stream lk_stream; /* for one thread at a time */
+
+/* Starts ffmpeg converting a video or recording, from `seconds` on, to WebM that browsers play:
+ * upright, and at most 720p. Returns once there is something to read. `progress` may be NULL, and
+ * is called whenever ffmpeg is waited for, here or in lk_stream_read. */
+lk_stream *lk_convert(const lk_original *original, double seconds, lk_progress_fn progress,
+                      void *context, lk_error *error);
+/* Waits for up to `*size` more bytes, and sets that to their number, which is 0 at the end. */
+bool lk_stream_read(lk_stream *stream, void *out, size_t *size, lk_error *error);
+/* Ends ffmpeg, if it is still running. */
+void lk_stream_free(lk_stream *stream);
+
 /* Writes a PNG file that shows how the method "regions" cuts up `image`: each region outlined and
  * filled with its mean colour. Counts the regions in `count`, which may be NULL. Needs no index. */
 bool lk_draw_regions(const char *image, const char *png, size_t *count, lk_error *error);

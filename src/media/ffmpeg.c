@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "media/helper.h"
-#include "media/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,15 +94,14 @@ static bool launch(lk_ffmpeg *run, char **arguments, int file, lk_error *error)
            lk_fail(error, LK_ERROR_IO, "cannot start %s: %s", arguments[0], g_strerror(failure));
 }
 
-lk_ffmpeg *lk_ffmpeg_start(lk_reader *reader, const lk_sink *sink, lk_facts *facts,
+lk_ffmpeg *lk_ffmpeg_start(lk_opened opened, const lk_sink *sink, lk_facts *facts,
                            const char *const *input, const char *const *output, lk_error *error)
 {
     g_autofree char *program = find_program();
     if (!program) {
-        lk_fail_as_absent(lk_reader_kind(reader), error);
+        lk_fail_as_absent(lk_kind_of(lk_format_info(opened.format)->kind), error);
         return NULL;
     }
-    lk_opened opened = lk_reader_opened(reader);
     g_autofree char *threads = g_strdup_printf("%u", MAX(sink->threads, 1));
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     add_all(arguments,

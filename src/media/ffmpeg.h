@@ -2,7 +2,7 @@
  * name, so nothing in the file can make it open another. */
 #pragma once
 
-#include "media/kind.h"
+#include "media/reader.h"
 #include "media/transcript.h"
 
 typedef struct lk_ffmpeg lk_ffmpeg;
@@ -10,9 +10,9 @@ typedef struct lk_ffmpeg lk_ffmpeg;
 /* Whether $LIKENESS_FFMPEG, or else "ffmpeg" on the PATH, can be run. */
 bool lk_ffmpeg_is_installed(void);
 
-/* Starts decoding the reader's file, with options for the input and for the output; both lists end
+/* Starts decoding the file, with options for the input and for the output; both lists end
  * with NULL. Tags go to the facts' labels as they are met. Borrows all that it is given. */
-lk_ffmpeg *lk_ffmpeg_start(lk_reader *reader, const lk_sink *sink, lk_facts *facts,
+lk_ffmpeg *lk_ffmpeg_start(lk_opened opened, const lk_sink *sink, lk_facts *facts,
                            const char *const *input, const char *const *output, lk_error *error);
 /* Ends the program, if it is still running. */
 void lk_ffmpeg_free(lk_ffmpeg *run);

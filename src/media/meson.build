@@ -28,6 +28,7 @@ sources += files(
   'sound.c',
   'spectrogram.c',
   'srgb.c',
+  'stream.c',
   'transcript.c',
   'video.c',
   'waveform.c',

@@ -63,8 +63,8 @@ static const char filters[] = "asetnsamples=8192:p=0,"
 bool lk_decode_sound(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {
     const char *output[] = {"-map", "0:a:0", "-af", filters, "-ac", "1", "-f", "s16le", NULL};
-    g_autoptr(lk_ffmpeg) run =
-        lk_ffmpeg_start(reader, sink, facts, (const char *[]){NULL}, output, error);
+    g_autoptr(lk_ffmpeg) run = lk_ffmpeg_start(lk_reader_opened(reader), sink, facts,
+                                               (const char *[]){NULL}, output, error);
     if (!run)
         return false;
     g_autofree listener *l = g_new0(listener, 1);

@@ -41,7 +41,7 @@ static lk_ffmpeg *start(const viewing *v, const char *skipped, lk_error *error)
     const char *input[] = {"-skip_frame", skipped, "-skip_loop_filter", "all", NULL};
     const char *output[] = {"-map", "0:V:0", "-vf", filters,      "-pix_fmt", "rgb24",
                             "-c:v", "ppm",   "-f",  "image2pipe", NULL};
-    return lk_ffmpeg_start(v->reader, v->sink, v->facts, input, output, error);
+    return lk_ffmpeg_start(lk_reader_opened(v->reader), v->sink, v->facts, input, output, error);
 }
 
 /* A field of a PPM header, which ends with one blank. Of "P6" the digit counts. */
