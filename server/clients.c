@@ -19,24 +19,24 @@ static void move(lk_client *client, GQueue *queue)
 
 /* Every newcomer is strange at first, so strangers go first only when they are the greater crowd.
  * The connection's own thread notices the shutdown, and closes it. */
-static void make_room(lk_clients *clients)
+static void make_room(lk_clients *clients, unsigned most)
 {
     GQueue *strange = &clients->queues[LK_CLIENT_STRANGE];
     GQueue *known = &clients->queues[LK_CLIENT_KNOWN];
     guint count = strange->length + known->length + clients->queues[LK_CLIENT_SERVED].length;
     lk_client *oldest = g_queue_peek_head(strange->length >= known->length ? strange : known);
-    if (count >= LK_MOST_CLIENTS && oldest) {
+    if (count >= most && oldest) {
         shutdown(oldest->socket, SHUT_RDWR);
         move(oldest, NULL);
     }
 }
 
-lk_client *lk_client_arrive(lk_clients *clients, int socket)
+lk_client *lk_client_arrive(lk_clients *clients, int socket, unsigned most)
 {
     lk_client *client = g_new(lk_client, 1);
     *client = (lk_client){.link.data = client, .socket = socket};
     g_mutex_lock(&clients->lock);
-    make_room(clients);
+    make_room(clients, most);
     move(client, &clients->queues[LK_CLIENT_STRANGE]);
     g_mutex_unlock(&clients->lock);
     return client;

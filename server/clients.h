@@ -24,7 +24,7 @@ typedef struct {
     GQueue queues[LK_CLIENT_STATES]; /* the longest in that state first */
 } lk_clients;
 
-/* The socket must stay open until lk_client_leave. */
-lk_client *lk_client_arrive(lk_clients *clients, int socket);
+/* Sends one away if there are `most` already. The socket must stay open until lk_client_leave. */
+lk_client *lk_client_arrive(lk_clients *clients, int socket, unsigned most);
 void lk_client_note(lk_clients *clients, lk_client *client, lk_client_state state);
 void lk_client_leave(lk_clients *clients, lk_client *client);

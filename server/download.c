@@ -5,6 +5,16 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+lk_original *lk_open_subject(lk_request *request, int64_t *item)
+{
+    if (!lk_parse_item(request, request->subject, item))
+        return NULL;
+    lk_original *original = lk_open_original(request->server->index, *item, &request->error);
+    if (!original && request->error.status == LK_ERROR_IO)
+        request->verdict = LK_OFFLINE;
+    return original;
+}
+
 typedef struct {
     uint64_t start, end; /* the end is past the last byte */
 } span;

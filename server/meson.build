@@ -16,6 +16,7 @@ server_sources = [assets] + files(
   'api/pictures.c',
   'api/query.c',
   'api/search.c',
+  'api/stream.c',
   'clients.c',
   'download.c',
   'guard.c',

@@ -41,6 +41,11 @@ static inline const lk_pair *lk_pair_at(const lk_request *request, guint n)
     return &g_array_index(request->parameters, lk_pair, n);
 }
 
+static inline int lk_socket_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
 const char *lk_header(const lk_request *request, const char *name);
 
 /* The last value given, or NULL if that is empty or there is none. */

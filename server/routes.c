@@ -10,6 +10,7 @@ static const lk_route routes[] = {
     {"GET", "/api/items/{item}/regions", lk_on_regions, LK_LANE_DECODE, "seconds", false},
     {"GET", "/api/items/{item}/picture", lk_on_picture, LK_LANE_DECODE, "", false},
     {"GET", "/api/items/{item}/file", lk_on_file, LK_LANE_DECODE, "", false},
+    {"GET", "/api/items/{item}/stream", lk_on_stream, LK_LANE_FREE, "seconds", false},
     {"GET", "/api/items/{item}", lk_on_item, LK_LANE_LOOKUP, "", false},
     {"GET", "/api/names", lk_on_names, LK_LANE_LOOKUP, "item", false},
     {"GET", "/api/photos", lk_on_photos, LK_LANE_SEARCH, FILTERS " offset limit", false},

@@ -25,5 +25,6 @@ lk_handler lk_on_indexing, lk_on_refresh;
 lk_handler lk_on_photos, lk_on_names, lk_on_categories;
 lk_handler lk_on_search, lk_on_matches;
 lk_handler lk_on_upload, lk_on_thumbnail, lk_on_regions, lk_on_picture, lk_on_file;
+lk_handler lk_on_stream;
 lk_handler lk_on_item, lk_on_tag, lk_on_untag;
 lk_handler lk_on_dupes, lk_on_dismiss, lk_on_restore;

@@ -23,9 +23,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
 {
     lk_server *server = context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        *client = lk_client_arrive(
-            &server->clients,
-            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+        *client = lk_client_arrive(&server->clients, lk_socket_of(connection), LK_MOST_CLIENTS);
     else
         lk_client_leave(&server->clients, *client);
 }
@@ -123,6 +121,7 @@ static void fit_to_cores(lk_server *server)
     server->lanes[LK_LANE_LOOKUP].vacant = 2 * cores;
     server->lanes[LK_LANE_SEARCH].vacant = 2 * cores;
     server->lanes[LK_LANE_DECODE].vacant = cores;
+    server->lanes[LK_LANE_CONVERT].vacant = LK_MOST_STREAMS;
     server->lanes[LK_LANE_WRITE].vacant = 1;
     mallopt(M_ARENA_MAX, (int)cores);
 }

@@ -16,6 +16,7 @@ enum {
     LK_MOST_CLUES = 32,
     LK_MOST_RESULTS = 10000,
     LK_MOST_ITEMS = 1000, /* named in one request */
+    LK_MOST_STREAMS = 4,
 };
 
 /* Only so many requests work at once in each lane, which bounds memory, and keeps slow kinds of
@@ -25,6 +26,7 @@ typedef enum {
     LK_LANE_LOOKUP,
     LK_LANE_SEARCH,
     LK_LANE_DECODE,
+    LK_LANE_CONVERT, /* a stream keeps its place while it is sent, so its handler takes that */
     LK_LANE_WRITE,
     LK_LANES,
 } lk_lane_name;
@@ -36,6 +38,7 @@ typedef struct {
     lk_index *index;
     lk_guard guard;
     lk_clients clients;
+    lk_clients viewers; /* those of them that have asked for a stream */
     lk_uploads uploads;
     atomic_size_t arriving;
     lk_lane lanes[LK_LANES];

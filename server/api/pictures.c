@@ -14,8 +14,6 @@ enum {
 /* The formats that every browser shows. */
 static const char *const shown[] = {"jpeg", "png", "gif", "webp", "avif", "bmp", NULL};
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_original, lk_original_free)
-
 bool lk_on_upload(lk_request *request)
 {
     lk_clue clue = {.text = lk_parameter(request, "name"),
@@ -56,20 +54,10 @@ bool lk_on_regions(lk_request *request)
     return reply_rendered(request, (lk_render_options){.regions = true});
 }
 
-static lk_original *open_original(lk_request *request, int64_t *item)
-{
-    if (!lk_parse_item(request, request->subject, item))
-        return NULL;
-    lk_original *original = lk_open_original(request->server->index, *item, &request->error);
-    if (!original && request->error.status == LK_ERROR_IO)
-        request->verdict = LK_OFFLINE;
-    return original;
-}
-
 bool lk_on_picture(lk_request *request)
 {
     int64_t item;
-    g_autoptr(lk_original) original = open_original(request, &item);
+    g_autoptr(lk_original) original = lk_open_subject(request, &item);
     if (!original)
         return false;
     if (!g_strv_contains(shown, original->format) ||
@@ -84,7 +72,7 @@ bool lk_on_picture(lk_request *request)
 bool lk_on_file(lk_request *request)
 {
     int64_t item;
-    g_autoptr(lk_original) original = open_original(request, &item);
+    g_autoptr(lk_original) original = lk_open_subject(request, &item);
     if (!original || !lk_reply_file(request, g_steal_fd(&original->file), item, original->mime))
         return false;
     g_autofree char *name = g_utf8_make_valid(strrchr(original->name, '/') + 1, -1);

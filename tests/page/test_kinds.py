@@ -4,8 +4,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from recordings import RATE, record, tune
+from recordings import RATE, encode, ffmpeg, record, tune
 from scenes import scene
+from selenium.webdriver import Keys
 from served import Served
 from tiny_models import write_model
 
@@ -54,16 +55,45 @@ def test_a_video_plays_from_the_second_that_matched(page, likeness, film):
         becomes(page.tiles, [hit["item"]])
 
 
-def test_a_video_that_plays_without_its_picture_says_so(page, likeness, tmp_path):
-    sources = ["-f", "lavfi", "-i", "testsrc=d=2", "-f", "lavfi", "-i", "sine=d=2"]
-    video = tmp_path / "old.mp4"
-    subprocess.run(["ffmpeg", "-v", "error", *sources, "-c:v", "mpeg4", video], check=True)
-    likeness.index(video, "--method", "look")
+def asked_from(page):
+    """The second at which the stream in the player starts, once there is something to play."""
+    ready = "e.readyState >= e.HAVE_CURRENT_DATA && e.videoWidth !== 0 && e.currentSrc"
+    address = eventually(lambda: "".join(filter(None, page.read(".converted", ready))))
+    return float(address.split("/stream?seconds=")[1])
+
+
+# The browser plays the sound of the first without an error, and nothing of the second.
+@pytest.mark.parametrize("name", ["old.mp4", "old.avi"])
+def test_a_video_that_the_browser_cannot_decode_is_converted(page, likeness, film, name):
+    sound = "-f", "lavfi", "-i", f"sine=d={3 * SHOT}"
+    ffmpeg("-i", film / "film.mp4", *sound, "-c:v", "mpeg4", "-q:v", 2, "-bf", 0, film / name)
+    likeness.index(film / name, film / "still.jpg", "--method", "look")
+    with Served(likeness, "--no-open") as served:
+        like = served.items()["still.jpg"]
+        (hit,) = served.search(like=like)
+        page.open(served, like=like)
+        page.run(HOLD)
+        page.click(name)
+        assert asked_from(page) == pytest.approx(hit["seconds"], abs=0.5)
+        assert page.read(".seek") == ["0:04 / 0:06"]
+        page.control("Position").send_keys(Keys.HOME)
+        becomes(lambda: asked_from(page), 0)
+        page.run("window.player = document.querySelector('video')")
+        page.click("Close")
+        becomes(lambda: page.run("return player.networkState"), 0)
+
+
+def test_a_recording_is_converted_or_the_page_says_why_not(page, likeness, tmp_path):
+    likeness.index(encode(tmp_path / "tune.wma", tune(1, 2)), "--method", "sound")
     with Served(likeness, "--no-open") as served:
         page.open(served)
-        page.click("old.mp4")
-        becomes(lambda: page.read("video", "e.readyState >= e.HAVE_CURRENT_DATA"), [True])
-        assert "cannot play it" in page.read(".caption")[0]
+        page.click("tune.wma")
+        becomes(lambda: page.read("audio", "e.ended && e.currentTime > 1.5"), [True])
+    absent = likeness.env | {"LIKENESS_FFMPEG": str(tmp_path / "nothing")}
+    with Served(likeness, "--no-open", env=absent) as served:
+        page.open(served)
+        page.click("tune.wma")
+        page.shows("install ffmpeg")
 
 
 def test_a_recording_plays_from_its_excerpt(page, likeness, tmp_path):

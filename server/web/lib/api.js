@@ -32,7 +32,7 @@ export function isUpload(id) {
 
 /**
  * @param {number | string} id
- * @param {"thumbnail" | "picture" | "file" | "regions"} form
+ * @param {"thumbnail" | "picture" | "file" | "stream" | "regions"} form
  * @param {number} [seconds] into a video
  */
 export function urlOf(id, form, seconds) {

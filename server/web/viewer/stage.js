@@ -6,6 +6,7 @@ import { fill, h, place } from "../lib/dom.js";
 import { fitted, framed, toFractions } from "../lib/picture.js";
 import { boxPicker } from "../search/box.js";
 import { addExamples, exampleOfPart } from "../search/clues.js";
+import { player } from "./player.js";
 
 const AWAY = "Its drive is away. This is the preview that the index keeps.";
 const CHANGED = "The file has moved or changed. This is the preview that the index keeps.";
@@ -35,25 +36,6 @@ export function markFound(frame, entry) {
 
 /**
  * @param {Item} item
- * @param {number} seconds
- * @param {() => void} onFailure
- */
-function player(item, seconds, onFailure) {
-  const src = `${urlOf(item.item, "file")}#t=${seconds}`;
-  const settings = { src, controls: true, autoplay: true, onerror: onFailure };
-  const poster = urlOf(item.item, "thumbnail", seconds);
-  if (item.kind === "video") {
-    const video = h("video", { ...settings, poster, playsInline: true });
-    // A browser that lacks the picture's codec plays the sound alone, and reports no error.
-    video.addEventListener("loadeddata", () => video.videoWidth || onFailure());
-    return video;
-  }
-  const cover = h("img", { src: poster, alt: "", onerror: () => cover.replaceWith(icon("sound")) });
-  return h("div", { class: "sound" }, cover, h("audio", settings));
-}
-
-/**
- * @param {Item} item
  * @param {Entry | undefined} entry
  * @returns {{element: HTMLElement, pickPart?: () => void}}
  */
@@ -63,9 +45,8 @@ export function makeStage(item, entry) {
   /** @param {HTMLElement} content */
   const around = (content) => h("div", { class: "exhibit" }, fitted(content), caption);
   if (item.kind === "video" || item.kind === "sound") {
-    const onFailure = () =>
-      warn(caption, isAway ? AWAY : "This browser cannot play it. Download it for another player.");
-    return { element: around(player(item, entry?.seconds ?? 0, onFailure)) };
+    const onFailure = (/** @type {string} */ reason) => warn(caption, isAway ? AWAY : reason);
+    return { element: around(player(item, entry?.seconds ?? 0, caption, onFailure)) };
   }
   if (item.kind === "mesh")
     return { element: around(h("img", { src: urlOf(item.item, "thumbnail"), alt: "The model" })) };

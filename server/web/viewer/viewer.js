@@ -9,6 +9,7 @@ import { baseName, complaint } from "../lib/format.js";
 import { turns } from "../lib/pace.js";
 import { addExamples } from "../search/clues.js";
 import { describe } from "./details.js";
+import { stopPlayers } from "./player.js";
 import { makeStage } from "./stage.js";
 import { explain } from "./why.js";
 
@@ -63,13 +64,19 @@ function step(by) {
   go(hrefWith({ item: String(entry.item) }), true);
 }
 
+/** @param {HTMLElement} [element] */
+function setStage(element) {
+  stopPlayers(stage);
+  fill(stage, element);
+}
+
 function showStage() {
   if (!shown) return;
   const { item, entry } = shown;
   const { element, pickPart } =
     explaining && entry ? { element: explain(entry), pickPart: undefined } : makeStage(item, entry);
   shown.pickPart = pickPart;
-  fill(stage, element);
+  setStage(element);
   press(buttons.why, explaining);
   buttons.part.hidden = item.kind !== "image";
 }
@@ -112,13 +119,13 @@ function presentFailure(error) {
   shown = undefined;
   fill(title);
   fill(details);
-  fill(stage, emptyState("warning", "It cannot be shown", h("p", {}, complaint(error))));
+  setStage(emptyState("warning", "It cannot be shown", h("p", {}, complaint(error))));
 }
 
 function leave() {
   const item = shown?.item.item;
   [shown, explaining] = [undefined, false];
-  fill(stage); // also ends what is playing
+  setStage();
   viewer.close();
   loaded.then(() => active.grid.focus(Math.max(0, active.grid.indexOf(item))));
 }
