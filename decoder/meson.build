@@ -14,6 +14,8 @@ decoder_libraries = [
     dependencies: assimp.partial_dependency(compile_args: true),
     compile_args: '-DASSIMP_FILE="libassimp.so.@0@"'.format(assimp.version().split('.')[0]),
   ),
-  dependency('libraw', include_type: 'system'),
+  # Its own link flags ask for the C++ and OpenMP development files, which a C program does not need.
+  dependency('libraw', include_type: 'system').partial_dependency(compile_args: true),
+  cc.find_library('raw'),
   dependency('vips', version: '>=8.14', include_type: 'system'),
 ]
