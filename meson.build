@@ -4,11 +4,15 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'optimization=3', 'debug=true'],
+  default_options: ['warning_level=2', 'optimization=3', 'debug=true'],
 )
 
 cc = meson.get_compiler('c')
+if not cc.version().version_compare(cc.get_id() == 'clang' ? '>=22' : '>=16')
+  error('Likeness needs GCC 16 or Clang 22. Name one in CC, and remove the build folder.')
+endif
 add_project_arguments(
+  '-std=c23', # the c_std option knows it only from Meson 1.4 on
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',
   # Descriptors must come out the same on every CPU, so no multiply and add may be fused.

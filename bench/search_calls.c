@@ -14,7 +14,7 @@ static bool time_search(lk_index *index, const char *example, lk_error *error)
 {
     double start = now();
     lk_results *results =
-        lk_search(index, &(lk_query){.example = example}, &(lk_search_options){0}, error);
+        lk_search(index, &(lk_query){.example = example}, &(lk_search_options){}, error);
     if (!results)
         return false;
     lk_results_free(results);

@@ -34,7 +34,7 @@ static bool take_turns(lk_index *index, const lk_vectors *vectors, const lk_sear
     bool ok = lk_search_many(index, queries, vectors->count, options, on_answer, stdout, error);
     while (ok && turns-- > 0) {
         double wall = now(CLOCK_MONOTONIC), processor = now(CLOCK_PROCESS_CPUTIME_ID);
-        ok = lk_search_many(index, queries, vectors->count, options, on_answer, NULL, error);
+        ok = lk_search_many(index, queries, vectors->count, options, on_answer, nullptr, error);
         printf("\n%.9f %.9f", now(CLOCK_MONOTONIC) - wall,
                now(CLOCK_PROCESS_CPUTIME_ID) - processor);
     }
@@ -48,11 +48,11 @@ int main(int argc, char **argv)
     if (argc != 7)
         return 2;
     lk_search_options options = {
-        .metric = argv[3], .route = argv[4], .recall = strtod(argv[5], NULL), .limit = 10};
+        .metric = argv[3], .route = argv[4], .recall = strtod(argv[5], nullptr), .limit = 10};
     lk_error error;
     lk_index *index = lk_open(&(lk_open_options){.directory = argv[1]});
     lk_vectors *vectors = lk_read_vectors(argv[2], &error);
-    bool ok = vectors && take_turns(index, vectors, &options, strtol(argv[6], NULL, 10), &error);
+    bool ok = vectors && take_turns(index, vectors, &options, strtol(argv[6], nullptr, 10), &error);
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     lk_vectors_free(vectors);

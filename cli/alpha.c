@@ -8,7 +8,7 @@ double lk_alpha_setting = NAN;
 
 const double *lk_alpha_given(void)
 {
-    return isnan(lk_alpha_setting) ? NULL : &lk_alpha_setting;
+    return isnan(lk_alpha_setting) ? nullptr : &lk_alpha_setting;
 }
 
 bool lk_take_alpha(lk_search_options *search, lk_error *error)

@@ -17,7 +17,7 @@ static void add_matches(lk_json *json, const lk_hit *hit)
 {
     lk_json_open(json, "matches", '[');
     for (const lk_word_match *m = hit->matches; m < hit->matches + hit->match_count; m++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "words", m->words);
         lk_json_text(json, "source", m->source);
         lk_json_text(json, "context", m->context);
@@ -31,10 +31,10 @@ static void add_matches(lk_json *json, const lk_hit *hit)
 static void add_box(lk_json *json, lk_box box)
 {
     lk_json_open(json, "box", '[');
-    lk_json_count(json, NULL, box.x);
-    lk_json_count(json, NULL, box.y);
-    lk_json_count(json, NULL, box.width);
-    lk_json_count(json, NULL, box.height);
+    lk_json_count(json, nullptr, box.x);
+    lk_json_count(json, nullptr, box.y);
+    lk_json_count(json, nullptr, box.width);
+    lk_json_count(json, nullptr, box.height);
     lk_json_close(json, ']');
 }
 
@@ -75,7 +75,7 @@ static void print_json(const lk_results *results, const lk_error *failure)
         lk_json_text(json, "error", failure->message);
     lk_json_open(json, "results", '[');
     for (size_t n = 0; n < results->count; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_hit(json, &results->hits[n]);
         lk_json_close(json, '}');
     }
@@ -97,7 +97,7 @@ static void print_names(const lk_answer_printer *printer, const lk_results *resu
 /* What follows a name in the table. */
 static char *remarks_on(const lk_hit *hit)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     lk_box box = hit->box;
     if (!isnan(hit->seconds))
         g_string_append_printf(text, "  (at %d:%02d)", (int)hit->seconds / 60,
@@ -110,7 +110,7 @@ static char *remarks_on(const lk_hit *hit)
 /* As in "  title: red, bus; folder: London". */
 static char *matches_of(const lk_hit *hit)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t n = 0; n < MIN(hit->match_count, MATCHES_SHOWN); n++) {
         const lk_word_match *m = &hit->matches[n];
         if (n && g_str_equal(m->source, m[-1].source))
@@ -160,7 +160,7 @@ static void print_any(lk_answer_printer *printer, const lk_results *results,
 
 void lk_print_answer(lk_answer_printer *printer, const lk_results *results)
 {
-    print_any(printer, results, NULL);
+    print_any(printer, results, nullptr);
     if (!results->count && !lk_common.json)
         lk_remark("no match for %s", *results->query ? results->query : "these filters");
 }

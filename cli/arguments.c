@@ -21,7 +21,7 @@ static const lk_option *find_in(const lk_option *table, const char *spelling)
     for (const lk_option *option = table; option && option->name; option++)
         if (is_long ? g_str_equal(option->name, spelling + 2) : option->letter == spelling[1])
             return option;
-    return NULL;
+    return nullptr;
 }
 
 const lk_option *lk_find_option(const lk_command *command, const char *spelling)
@@ -35,8 +35,8 @@ const lk_option *lk_find_option(const lk_command *command, const char *spelling)
 
 static bool refuse_unknown(const lk_command *command, const char *spelling, lk_error *error)
 {
-    g_autoptr(GString) valid = g_string_new(NULL);
-    const lk_option *tables[] = {command ? command->options : NULL, lk_common_options};
+    g_autoptr(GString) valid = g_string_new(nullptr);
+    const lk_option *tables[] = {command ? command->options : nullptr, lk_common_options};
     for (size_t t = 0; t < G_N_ELEMENTS(tables); t++)
         for (const lk_option *option = tables[t]; option && option->name; option++)
             g_string_append_printf(valid, "%s--%s", valid->len ? ", " : "", option->name);
@@ -48,7 +48,7 @@ static bool store_count(const lk_option *option, const mention *typed, lk_error 
 {
     size_t most = option->most ? option->most : G_MAXINT32;
     guint64 value = 0;
-    if (!g_ascii_string_to_unsigned(typed->value, 10, 1, most, &value, NULL))
+    if (!g_ascii_string_to_unsigned(typed->value, 10, 1, most, &value, nullptr))
         return lk_refuse(error, "%s takes a whole number from 1 to %zu, not '%s'", typed->spelling,
                          most, typed->value);
     *option->count = value;
@@ -57,7 +57,7 @@ static bool store_count(const lk_option *option, const mention *typed, lk_error 
 
 static bool store_number(const mention *typed, double *number, lk_error *error)
 {
-    char *end = NULL;
+    char *end = nullptr;
     *number = g_ascii_strtod(typed->value, &end);
     if (*end || !isfinite(*number) || *number < 0)
         return lk_refuse(error, "%s takes a number from 0 up, such as 0.25, not '%s'",
@@ -80,10 +80,10 @@ static bool store(const lk_option *option, const mention *typed, lk_error *error
         return store_number(typed, option->number, error);
     if (option->list) {
         if (!*option->list)
-            *option->list = g_ptr_array_new_null_terminated(1, NULL, true);
+            *option->list = g_ptr_array_new_null_terminated(1, nullptr, true);
         g_ptr_array_add(*option->list, (char *)typed->value);
     } else if (*option->text && g_str_equal(option->value, "LIST")) {
-        g_autofree char *both = g_strjoin(",", *option->text, typed->value, NULL);
+        g_autofree char *both = g_strjoin(",", *option->text, typed->value, nullptr);
         *option->text = g_intern_string(both);
     } else {
         *option->text = typed->value;
@@ -113,11 +113,11 @@ static char *const *split_long(char *const *word, const lk_command *command, GAr
 
 static char *const *split_letters(char *const *word, const lk_command *command, GArray *mentions)
 {
-    mention typed = {0};
+    mention typed = {};
     for (const char *letter = *word + 1; *letter && !typed.value; letter++) {
         typed.spelling = g_strdup_printf("-%c", *letter);
         if (takes_value(command, typed.spelling))
-            typed.value = letter[1] ? letter + 1 : word[1] ? *++word : NULL;
+            typed.value = letter[1] ? letter + 1 : word[1] ? *++word : nullptr;
         g_array_append_val(mentions, typed);
     }
     return word;

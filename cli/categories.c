@@ -10,7 +10,7 @@ static void print_json(const lk_categories *all)
     lk_json *json = lk_json_start();
     lk_json_open(json, "categories", '[');
     for (const lk_category *c = all->categories; c < all->categories + all->count; c++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "name", c->name);
         lk_json_count(json, "count", c->items);
         lk_json_bool(json, "folder", c->folder);
@@ -29,7 +29,7 @@ static void print_table(const lk_categories *all)
     for (const lk_category *c = all->categories; c < all->categories + all->count; c++) {
         g_autofree char *sources =
             g_strconcat(c->folder ? ", folder" : "", c->keyword ? ", keyword" : "",
-                        c->tag ? ", tag" : "", NULL);
+                        c->tag ? ", tag" : "", nullptr);
         lk_columns_add(table, "%zu", c->items);
         lk_columns_add(table, "%s", c->name);
         lk_columns_add(table, "%s", sources + strspn(sources, ", "));

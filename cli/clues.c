@@ -14,7 +14,7 @@ typedef struct {
     double weight; /* that a typed weight multiplies */
 } source;
 
-static const source operand = {"search", NULL, LK_CLUE_EXAMPLE, true, 1};
+static const source operand = {"search", nullptr, LK_CLUE_EXAMPLE, true, 1};
 
 static const source options[] = {
     {"--text", &lk_clues_given.words, LK_CLUE_TEXT, false, 1},
@@ -31,7 +31,7 @@ static void clear_clue(void *clue)
 char *lk_weigh_clue(const char *option, const char *typed, lk_clue *clue, lk_error *error)
 {
     const char *mark = strrchr(typed, '^');
-    char *end = NULL;
+    char *end = nullptr;
     double number = mark ? g_ascii_strtod(mark + 1, &end) : 0;
     bool weighted = mark && end > mark + 1 && !*end;
     size_t length = weighted ? (size_t)(mark - typed) : strlen(typed);
@@ -39,11 +39,11 @@ char *lk_weigh_clue(const char *option, const char *typed, lk_clue *clue, lk_err
         return g_strdup(typed); /* words are never wrong: "x^0" is no weight */
     if (!length) {
         lk_refuse(error, "%s needs a value, not '%s'", option, typed);
-        return NULL;
+        return nullptr;
     }
     if (weighted && (number == 0 || !isfinite(number))) {
         lk_refuse(error, "the weight in '%s' must be a number other than 0, as in ^0.5", typed);
-        return NULL;
+        return nullptr;
     }
     clue->weight *= weighted ? number : 1;
     return g_strndup(typed, length);
@@ -99,9 +99,9 @@ GArray *lk_gather_clues(const char *const *examples, lk_error *error)
     g_array_set_clear_func(clues, clear_clue);
     if (!add_clues(clues, &operand, examples, error) ||
         (lk_clues_given.box && !add_box(clues, lk_clues_given.box, error)))
-        return NULL;
+        return nullptr;
     for (const source *from = options; from < options + G_N_ELEMENTS(options); from++)
         if (*from->values && !add_clues(clues, from, (const void *)(*from->values)->pdata, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&clues);
 }

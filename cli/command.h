@@ -38,8 +38,8 @@ typedef struct {
     const char *name, *summary;
     const char *operands; /* for the usage line, "[PATH...]"; NULL when it takes none */
     const char *description;
-    const lk_option *options;   /* ends with {0}; NULL when it has none of its own */
-    const lk_example *examples; /* ends with {0}; the first also appears in the overview */
+    const lk_option *options;   /* ends with {}; NULL when it has none of its own */
+    const lk_example *examples; /* ends with {}; the first also appears in the overview */
     bool (*run)(const lk_invocation *call, lk_error *error);
 } lk_command;
 

@@ -25,7 +25,7 @@
 #define ENTRY(name) &lk_##name##_command,
 
 EACH_COMMAND(DECLARATION)
-const lk_command *const lk_commands[] = {EACH_COMMAND(ENTRY) NULL};
+const lk_command *const lk_commands[] = {EACH_COMMAND(ENTRY) nullptr};
 
 lk_common_settings lk_common;
 
@@ -33,25 +33,25 @@ const lk_option lk_common_options[] = {
     {"index", 0, "DIR",
      "where the index is kept (default: $LIKENESS_INDEX, else $XDG_DATA_HOME/likeness/index)",
      .text = &lk_common.index},
-    {"json", 0, NULL, "print JSON, one object a line", .flag = &lk_common.json},
-    {"null", '0', NULL, "end names with NUL instead of a newline, in output and in lists",
+    {"json", 0, nullptr, "print JSON, one object a line", .flag = &lk_common.json},
+    {"null", '0', nullptr, "end names with NUL instead of a newline, in output and in lists",
      .flag = &lk_common.null},
     {"threads", 0, "N", "use at most N threads (default: one for each core)",
      .count = &lk_common.threads},
-    {"quiet", 'q', NULL, "leave out progress, summaries and warnings", .flag = &lk_common.quiet},
-    {"help", 'h', NULL, "show help", .flag = &lk_common.help},
-    {"version", 0, NULL, "show the version", .flag = &lk_common.version},
-    {0},
+    {"quiet", 'q', nullptr, "leave out progress, summaries and warnings", .flag = &lk_common.quiet},
+    {"help", 'h', nullptr, "show help", .flag = &lk_common.help},
+    {"version", 0, nullptr, "show the version", .flag = &lk_common.version},
+    {},
 };
 
 const lk_command *lk_command_named(const char *name, lk_error *error)
 {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (const lk_command *const *command = lk_commands; *command; command++) {
         if (g_str_equal((*command)->name, name))
             return *command;
         g_string_append_printf(valid, "%s%s", valid->len ? ", " : "", (*command)->name);
     }
     lk_refuse(error, "there is no command '%s'; choose from %s", name, valid->str);
-    return NULL;
+    return nullptr;
 }

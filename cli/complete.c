@@ -13,20 +13,20 @@ typedef struct {
 
 static position follow(char *const *words, size_t count)
 {
-    position at = {0};
+    position at = {};
     for (size_t n = 0; n < count; n++) {
         if (at.waiting) {
-            at.waiting = NULL;
+            at.waiting = nullptr;
         } else if (!at.literal && g_str_equal(words[n], "--")) {
             at.literal = true;
         } else if (!at.literal && words[n][0] == '-' && words[n][1]) {
             const lk_option *option = lk_find_option(at.command, words[n]);
             bool alone = words[n][1] == '-' || !words[n][2];
-            at.waiting = option && option->value && alone ? option : NULL;
+            at.waiting = option && option->value && alone ? option : nullptr;
         } else if (at.command) {
             at.operands++;
         } else {
-            at.command = lk_command_named(words[n], &(lk_error){0});
+            at.command = lk_command_named(words[n], &(lk_error){});
         }
     }
     return at;
@@ -42,7 +42,7 @@ static void offer(const char *typed, size_t kept, const char *ending, const char
 static void offer_options(const lk_option *options, const char *typed)
 {
     for (const lk_option *option = options; option && option->name; option++) {
-        g_autofree char *spelling = g_strconcat("--", option->name, NULL);
+        g_autofree char *spelling = g_strconcat("--", option->name, nullptr);
         offer(typed, 0, spelling, option->help);
     }
 }
@@ -54,7 +54,7 @@ static void offer_values(const lk_option *option, const char *typed)
         size_t kept = strlen(typed);
         while (kept && !strchr("=,+*", typed[kept - 1]))
             kept--;
-        const lk_choice *choice = NULL;
+        const lk_choice *choice = nullptr;
         for (size_t n = 0; (choice = lk_choice_at(*option->topic, n)); n++)
             offer(typed, kept, choice->name, choice->summary);
     } else if (strstr(option->value, "FILE") || strstr(option->value, "DIR")) {
@@ -88,7 +88,7 @@ void lk_print_completions(char *const *words)
         if (option && option->value)
             offer_values(option, typed);
     } else if (is_option) {
-        offer_options(at.command ? at.command->options : NULL, typed);
+        offer_options(at.command ? at.command->options : nullptr, typed);
         offer_options(lk_common_options, typed);
     } else if (!at.command) {
         for (const lk_command *const *command = lk_commands; *command; command++)

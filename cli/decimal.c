@@ -8,7 +8,8 @@
 #include <math.h>
 #include <stdint.h>
 
-static const double SMALLEST = 1e-5, LARGEST = 1e15;
+constexpr double SMALLEST = 1e-5;
+constexpr double LARGEST = 1e15;
 
 static uint64_t digits_of(double magnitude, int places)
 {

@@ -8,7 +8,7 @@
 
 static void add_file(lk_json *json, const lk_copy *file)
 {
-    lk_json_open(json, NULL, '{');
+    lk_json_open(json, nullptr, '{');
     lk_json_name(json, "name", file->name);
     lk_json_integer(json, "item", file->item);
     lk_json_text(json, "relation", file->relation);
@@ -45,7 +45,7 @@ static void print_table(const lk_copy_group *group)
     g_autoptr(lk_columns) table = lk_columns_new("lrrl");
     for (const lk_copy *file = group->files; file < group->files + group->count; file++) {
         g_autofree char *size = g_format_size(file->size);
-        g_autofree char *other = file->via ? g_path_get_basename(file->via) : NULL;
+        g_autofree char *other = file->via ? g_path_get_basename(file->via) : nullptr;
         lk_columns_add(table, "%s%s%s%s", file->relation, other ? " (" : "", other ? other : "",
                        other ? ")" : "");
         lk_columns_add(table, "%dx%d", file->width, file->height);
@@ -58,7 +58,7 @@ static void print_table(const lk_copy_group *group)
 
 static void print_name(const char *name)
 {
-    g_autofree char *shown = lk_is_terminal() && !lk_common.null ? lk_escape(name) : NULL;
+    g_autofree char *shown = lk_is_terminal() && !lk_common.null ? lk_escape(name) : nullptr;
     lk_print("%s%c", shown ? shown : name, lk_common.null ? '\0' : '\n');
 }
 

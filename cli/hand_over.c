@@ -8,7 +8,7 @@
 static void add_option(GStrvBuilder *words, const char *name, const char *value)
 {
     if (value)
-        g_strv_builder_add_many(words, name, value, NULL);
+        g_strv_builder_add_many(words, name, value, nullptr);
 }
 
 static void add_flag(GStrvBuilder *words, const char *name, bool given)
@@ -21,8 +21,9 @@ static void add_flag(GStrvBuilder *words, const char *name, bool given)
 static char **arguments(const lk_invocation *call, const lk_serve_settings *settings)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_autofree char *threads = lk_common.threads ? g_strdup_printf("%zu", lk_common.threads) : NULL;
-    g_strv_builder_add_many(words, "likeness", "serve", NULL);
+    g_autofree char *threads =
+        lk_common.threads ? g_strdup_printf("%zu", lk_common.threads) : nullptr;
+    g_strv_builder_add_many(words, "likeness", "serve", nullptr);
     add_option(words, "--host", settings->host);
     add_option(words, "--port", settings->port);
     add_option(words, "--index", lk_common.index);

@@ -66,7 +66,7 @@ static void append_choices(GString *page, const lk_option *option)
 {
     g_autofree char *heading = g_strdup_printf("Choices for --%s", option->name);
     append_heading(page, heading);
-    const lk_choice *choice = NULL;
+    const lk_choice *choice = nullptr;
     for (size_t n = 0; (choice = lk_choice_at(*option->topic, n)); n++)
         append_entry(page, choice->name, CHOICE_COLUMN, choice->summary);
 }
@@ -111,7 +111,7 @@ static void append_command(GString *page, const lk_command *command)
 
 void lk_print_help(const lk_command *command)
 {
-    g_autoptr(GString) page = g_string_new(NULL);
+    g_autoptr(GString) page = g_string_new(nullptr);
     if (command)
         append_command(page, command);
     else

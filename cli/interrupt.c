@@ -17,8 +17,8 @@ void lk_defer_interrupts(bool defer)
         .sa_handler = defer ? note_signal : SIG_DFL,
         .sa_flags = SA_RESETHAND | SA_RESTART,
     };
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
 }
 
 bool lk_interrupted(void)

@@ -1,8 +1,6 @@
 /* Ctrl-C during work that is worth stopping cleanly. */
 #pragma once
 
-#include <stdbool.h>
-
 /* While deferred, the first SIGINT or SIGTERM only sets lk_interrupted. A second one kills. */
 void lk_defer_interrupts(bool defer);
 bool lk_interrupted(void);

@@ -131,14 +131,14 @@ void lk_json_name(lk_json *json, const char *key, const char *name)
 {
     if (append_string(json, key, name))
         return;
-    g_autofree char *exact_key = g_strconcat(key, "_base64", NULL);
+    g_autofree char *exact_key = g_strconcat(key, "_base64", nullptr);
     g_autofree char *encoded = g_base64_encode((const guchar *)name, strlen(name));
     append_string(json, exact_key, encoded);
 }
 
 void lk_json_open_named(lk_json *json, const char *name)
 {
-    append_string(json, NULL, name);
+    append_string(json, nullptr, name);
     g_string_append(json, ":{");
 }
 
@@ -146,7 +146,7 @@ void lk_json_notes(lk_json *json, const char *key, const lk_notes *list)
 {
     lk_json_open(json, key, '[');
     for (size_t n = 0; n < list->count; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_name(json, "name", list->notes[n].name);
         lk_json_text(json, "reason", list->notes[n].reason);
         lk_json_close(json, '}');

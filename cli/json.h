@@ -6,7 +6,6 @@
 #include "likeness.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef GString lk_json;

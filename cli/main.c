@@ -32,7 +32,7 @@ static bool expand_operands(const GPtrArray *words, GPtrArray *operands, lk_erro
     for (size_t n = 0; n < words->len; n++) {
         if (!g_str_equal(words->pdata[n], "-"))
             g_ptr_array_add(operands, g_strdup(words->pdata[n]));
-        else if (!lk_read_name_list("-", operands, NULL, error))
+        else if (!lk_read_name_list("-", operands, nullptr, error))
             return false;
     }
     return true;
@@ -64,7 +64,7 @@ static bool run(char *const *words, lk_error *error)
         lk_print_manual();
         return true;
     }
-    const lk_command *command = NULL;
+    const lk_command *command = nullptr;
     g_autoptr(GPtrArray) operands = g_ptr_array_new_with_free_func(g_free);
     if (!lk_parse_arguments(words, &command, operands, error))
         return false;
@@ -86,7 +86,7 @@ int main(int argc, char **argv)
     /* A write that fails is reported, not died of. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    lk_error error = {0};
+    lk_error error = {};
     if (run(argv + MIN(argc, 1), &error) && lk_finish_output(&error))
         return EXIT_SUCCESS;
     lk_complain("%s", error.message);

@@ -7,7 +7,7 @@ static const lk_example exit_statuses[] = {
     {"0", "done, also when nothing matched or some files were skipped and listed"},
     {"1", "failed; one line on standard error says why, and what to do next"},
     {"2", "wrong usage"},
-    {0},
+    {},
 };
 
 static const lk_example environment[] = {
@@ -18,7 +18,7 @@ static const lk_example environment[] = {
     {"LIKENESS_KERNELS", "a lesser instruction set than the best: avx512, avx2 or plain"},
     {"HF_HOME, HF_ENDPOINT, HF_HUB_OFFLINE", "where models are kept, and whence they come"},
     {"NO_COLOR", "print no colour"},
-    {0},
+    {},
 };
 
 /* One line of text, in which nothing means anything to roff. */
@@ -57,7 +57,7 @@ static void append_options(GString *page, const lk_option *options)
 
 static void append_command(GString *page, const lk_command *command)
 {
-    g_autofree char *usage = g_strjoin(" ", "likeness", command->name, command->operands, NULL);
+    g_autofree char *usage = g_strjoin(" ", "likeness", command->name, command->operands, nullptr);
     append_text(page, ".SS ", usage, "");
     append_text(page, "", command->description, "");
     append_options(page, command->options);
@@ -74,7 +74,7 @@ static void append_choices(GString *page)
                 continue;
             listed |= 1U << *option->topic;
             append_text(page, ".SS For \\-\\-", option->name, "");
-            const lk_choice *choice = NULL;
+            const lk_choice *choice = nullptr;
             for (size_t n = 0; (choice = lk_choice_at(*option->topic, n)); n++)
                 append_entry(page, choice->name, choice->summary);
         }
@@ -83,7 +83,7 @@ static void append_choices(GString *page)
 
 void lk_print_manual(void)
 {
-    g_autoptr(GString) page = g_string_new(NULL);
+    g_autoptr(GString) page = g_string_new(nullptr);
     g_string_printf(page, ".TH LIKENESS 1 \"\" \"likeness %s\"\n", lk_version());
     append_text(page, ".SH NAME\n", "likeness - " LK_TAGLINE, "");
     g_string_append(page, ".SH SYNOPSIS\n.B likeness\nCOMMAND [OPTION...]\n.SH COMMANDS\n");

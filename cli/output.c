@@ -20,7 +20,7 @@ void lk_write(const GString *bytes)
 
 void lk_print(const char *format, ...)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     va_list arguments;
     va_start(arguments, format);
     g_string_vprintf(text, format, arguments);

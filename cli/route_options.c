@@ -8,7 +8,7 @@ lk_route_settings lk_route_given = {NAN, NAN, NAN, NAN};
 
 static const double *if_given(const double *setting)
 {
-    return isnan(*setting) ? NULL : setting;
+    return isnan(*setting) ? nullptr : setting;
 }
 
 bool lk_take_route_options(lk_search_options *search, lk_error *error)

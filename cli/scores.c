@@ -40,7 +40,7 @@ static void print_summary(const lk_evaluation *e)
         g_strv_builder_add(titles, e->measures[n].title);
     size_t deepest = e->depth_count - 1;
     g_autofree char *precision = g_strdup_printf("P@%zu", e->depths[deepest]);
-    g_strv_builder_add_many(titles, "p", "distance", "examined", precision, "ms", NULL);
+    g_strv_builder_add_many(titles, "p", "distance", "examined", precision, "ms", nullptr);
     g_autoptr(lk_columns) table = new_table(titles);
     for (const lk_trial *trial = e->trials; trial < e->trials + e->trial_count; trial++) {
         lk_columns_add(table, "%s", trial->title);

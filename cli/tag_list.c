@@ -37,7 +37,7 @@ static void print_each(const lk_tags *tags)
     lk_columns_print(table);
 }
 
-static int by_text(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+static int by_text(const void *a, const void *b, [[maybe_unused]] void *unused)
 {
     return strcmp(a, b);
 }
@@ -45,7 +45,7 @@ static int by_text(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 /* Totals by tag in small letters. An item's rows follow each other. */
 static GTree *add_up(const lk_tags *tags)
 {
-    GTree *totals = g_tree_new_full(by_text, NULL, g_free, g_free);
+    GTree *totals = g_tree_new_full(by_text, nullptr, g_free, g_free);
     for (const lk_tag *tag = tags->tags; tag < tags->tags + tags->count; tag++) {
         g_autofree char *key = g_utf8_casefold(tag->tag, -1);
         total *sum = g_tree_lookup(totals, key);

@@ -18,7 +18,7 @@ lk_update_report *lk_update_in_view(lk_index *index, lk_update_options options, 
     if (report || error->status == LK_ERROR_CANCELLED)
         lk_fail(error, LK_ERROR_CANCELLED,
                 "interrupted; the work so far is kept, and the same command carries on from there");
-    return NULL;
+    return nullptr;
 }
 
 void lk_tell_notes(const lk_update_report *report)
@@ -47,7 +47,7 @@ char *lk_summarise_update(const lk_update_report *report)
         {report->ignored, report->ignored == 1 ? "other file" : "other files"},
         {report->offline.count, report->offline.count == 1 ? "folder offline" : "folders offline"},
     };
-    GString *summary = g_string_new(NULL);
+    GString *summary = g_string_new(nullptr);
     for (size_t n = 0; n < G_N_ELEMENTS(parts); n++)
         if (parts[n].count)
             g_string_append_printf(summary, "%s%zu %s", summary->len ? ", " : "", parts[n].count,
@@ -91,7 +91,7 @@ bool lk_index_first(lk_index *index, const char *const *paths, lk_error *error)
 
 void lk_tell_if_unfinished(lk_index *index)
 {
-    if (!lk_covers(index, NULL))
+    if (!lk_covers(index, nullptr))
         lk_remark("indexing has not finished, so some files were left out; if it has stopped, "
                   "'likeness index' carries on");
 }
@@ -111,7 +111,7 @@ void lk_json_report(lk_json *json, const lk_update_report *report)
     lk_json_notes(json, "offline", &report->offline);
     lk_json_open(json, "passed_over", '[');
     for (size_t n = 0; n < report->passed_over_count; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "kind", report->passed_over[n].kind);
         lk_json_count(json, "files", report->passed_over[n].files);
         lk_json_text(json, "install", report->passed_over[n].package);

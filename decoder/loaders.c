@@ -38,11 +38,11 @@ static void set_input(VipsOperation *load, const job *j)
 {
     if (g_str_has_suffix(loaders[j->format].operation, "_source")) {
         VipsSource *source = vips_source_new_from_memory(j->bytes, j->size);
-        g_object_set(load, "source", source, NULL);
+        g_object_set(load, "source", source, nullptr);
         g_object_unref(source);
     } else {
-        VipsBlob *blob = vips_blob_new(NULL, j->bytes, j->size);
-        g_object_set(load, "buffer", blob, NULL);
+        VipsBlob *blob = vips_blob_new(nullptr, j->bytes, j->size);
+        g_object_set(load, "buffer", blob, nullptr);
         vips_area_unref(VIPS_AREA(blob));
     }
 }
@@ -52,11 +52,11 @@ static VipsImage *open_image(const job *j, const char *options)
 {
     g_autoptr(VipsOperation) load = vips_operation_new(loaders[j->format].operation);
     set_input(load, j);
-    g_object_set(load, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
-    VipsImage *image = NULL;
+    g_object_set(load, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR, nullptr);
+    VipsImage *image = nullptr;
     if (vips_object_set_from_string(VIPS_OBJECT(load), options) == 0 &&
         vips_object_build(VIPS_OBJECT(load)) == 0)
-        g_object_get(load, "out", &image, NULL);
+        g_object_get(load, "out", &image, nullptr);
     vips_object_unref_outputs(VIPS_OBJECT(load));
     return image;
 }
@@ -86,8 +86,8 @@ static int orientation_of(VipsImage *image, const job *j)
 static bool is_sequence(VipsImage *image, const job *j)
 {
     const uint8_t *pixels =
-        j->format == LK_FORMAT_PNG ? memmem(j->bytes, j->size, "IDAT", 4) : NULL;
-    return pixels ? memmem(j->bytes, pixels - j->bytes, "\0\0\0\010acTL", 8) != NULL
+        j->format == LK_FORMAT_PNG ? memmem(j->bytes, j->size, "IDAT", 4) : nullptr;
+    return pixels ? memmem(j->bytes, pixels - j->bytes, "\0\0\0\010acTL", 8) != nullptr
                   : vips_image_get_n_pages(image) > 1;
 }
 
@@ -104,7 +104,7 @@ static bool read_shrunk_webp(job *j, lk_size original, int shrink)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *options =
-        g_strconcat("scale=", g_ascii_dtostr(number, sizeof number, 1.0 / shrink), NULL);
+        g_strconcat("scale=", g_ascii_dtostr(number, sizeof number, 1.0 / shrink), nullptr);
     g_autoptr(VipsImage) image = open_image(j, options);
     if (!image || !read_pixels(image, 1, &j->raster))
         return false;

@@ -37,7 +37,7 @@ static bool send_picture(job *j)
     lk_raster *raster = &j->raster;
     lk_raster_fit(raster, (lk_size){j->side, j->side});
     size_t size = 0;
-    const void *profile = raster->profile ? g_bytes_get_data(raster->profile, &size) : NULL;
+    const void *profile = raster->profile ? g_bytes_get_data(raster->profile, &size) : nullptr;
     lk_reply reply = {
         .kind = LK_REPLY_PICTURE, .format = j->format, .layout = raster->layout, .bytes = size};
     reply.layout.shrink = 0;
@@ -51,7 +51,7 @@ static bool send_picture(job *j)
 static bool answer(lk_request request, int file)
 {
     lk_reply failure = {.kind = LK_REPLY_FAILURE};
-    g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(file, FALSE, NULL);
+    g_autoptr(GMappedFile) map = g_mapped_file_new_from_fd(file, FALSE, nullptr);
     if (!map) {
         lk_set_error(&failure.error, LK_ERROR_IO, "the decoder cannot map it into memory");
         return lk_wire_send(LIBRARY, &failure, sizeof failure);
@@ -69,7 +69,7 @@ static bool answer(lk_request request, int file)
 }
 
 /* A decode that hangs must not outlive a library that was killed. */
-static void *watch_library(G_GNUC_UNUSED void *context)
+static void *watch_library([[maybe_unused]] void *context)
 {
     TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = LIBRARY}, 1, -1));
     _exit(EXIT_SUCCESS);
@@ -94,7 +94,7 @@ int main(int count, char **arguments)
     limit_memory();
     if (!start_loaders(arguments[0]))
         return EXIT_FAILURE;
-    g_thread_unref(g_thread_new("watch", watch_library, NULL));
+    g_thread_unref(g_thread_new("watch", watch_library, nullptr));
 
     lk_request request;
     int file;

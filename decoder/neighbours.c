@@ -64,7 +64,7 @@ static bool is_stl_in_capitals(const job *j, const char *text, size_t size)
 /* assimp knows STL's words in lower case only. */
 static FILE *open_in_lower_case(const char *text, size_t size)
 {
-    FILE *stream = fmemopen(NULL, size + 1, "w+b");
+    FILE *stream = fmemopen(nullptr, size + 1, "w+b");
     for (size_t n = 0; stream && n < size; n++)
         (void)putc_unlocked(g_ascii_tolower(text[n]), stream);
     if (stream)
@@ -86,17 +86,17 @@ static FILE *open_neighbour(neighbours *near, const char *uri)
 {
     FILE *stream = lk_gltf_open_neighbour(near->job->file, uri);
     g_free(near->refused);
-    near->refused = stream ? NULL : g_strdup(uri);
+    near->refused = stream ? nullptr : g_strdup(uri);
     return stream;
 }
 
 /* Only glTF keeps its shape in other files. What OBJ keeps there is colour, which is not used. */
 static struct aiFile *open_file(struct aiFileIO *files, const char *name,
-                                G_GNUC_UNUSED const char *mode)
+                                [[maybe_unused]] const char *mode)
 {
     neighbours *near = (neighbours *)files;
     const job *j = near->job;
-    FILE *stream = NULL;
+    FILE *stream = nullptr;
     if (g_str_equal(name, near->name))
         stream = open_model(j);
     else if (j->format == LK_FORMAT_GLTF || j->format == LK_FORMAT_GLB)
@@ -106,10 +106,10 @@ static struct aiFile *open_file(struct aiFileIO *files, const char *name,
                           .FileSizeProc = size_of,
                           .SeekProc = seek,
                           .UserData = (char *)stream};
-    return stream ? g_memdup2(&file, sizeof file) : NULL;
+    return stream ? g_memdup2(&file, sizeof file) : nullptr;
 }
 
-static void close_file(G_GNUC_UNUSED struct aiFileIO *files, struct aiFile *file)
+static void close_file([[maybe_unused]] struct aiFileIO *files, struct aiFile *file)
 {
     (void)fclose(stream_of(file));
     g_free(file);
@@ -117,9 +117,10 @@ static void close_file(G_GNUC_UNUSED struct aiFileIO *files, struct aiFile *file
 
 void neighbours_init(neighbours *near, const job *j)
 {
-    *near = (neighbours){.files = {.OpenProc = open_file, .CloseProc = close_file},
-                         .job = j,
-                         .name = g_strconcat("the model.", lk_format_info(j->format)->name, NULL)};
+    *near =
+        (neighbours){.files = {.OpenProc = open_file, .CloseProc = close_file},
+                     .job = j,
+                     .name = g_strconcat("the model.", lk_format_info(j->format)->name, nullptr)};
 }
 
 void neighbours_clear(neighbours *near)

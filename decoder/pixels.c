@@ -47,18 +47,18 @@ static double white_of(VipsImage *image)
 
 static VipsImage *to_8_bit(VipsImage *image)
 {
-    VipsImage *out = NULL;
+    VipsImage *out = nullptr;
     double white = white_of(image);
     if (is_exotic(image)) {
-        vips_colourspace(image, &out, VIPS_INTERPRETATION_sRGB, NULL);
+        vips_colourspace(image, &out, VIPS_INTERPRETATION_sRGB, nullptr);
     } else if (is_measurement(image)) {
         g_autoptr(VipsImage) whole = vips_image_copy_memory(image);
         if (whole)
-            vips_scale(whole, &out, NULL);
+            vips_scale(whole, &out, nullptr);
     } else if (white == UINT8_MAX || white == UINT16_MAX) {
-        vips_cast_uchar(image, &out, "shift", TRUE, NULL);
+        vips_cast_uchar(image, &out, "shift", TRUE, nullptr);
     } else {
-        vips_linear1(image, &out, UINT8_MAX / white, 0.5, "uchar", TRUE, NULL);
+        vips_linear1(image, &out, UINT8_MAX / white, 0.5, "uchar", TRUE, nullptr);
     }
     return out;
 }
@@ -132,7 +132,7 @@ static GBytes *profile_of(VipsImage *image)
     size_t size;
     if (is_exotic(image) || !vips_image_get_typeof(image, VIPS_META_ICC_NAME) ||
         vips_image_get_blob(image, VIPS_META_ICC_NAME, &bytes, &size) != 0)
-        return NULL;
+        return nullptr;
     return g_bytes_new(bytes, size);
 }
 

@@ -31,9 +31,9 @@ static bool read_preview(libraw_data_t *raw, job *j)
     if (libraw_unpack_thumb(raw) != LIBRAW_SUCCESS || preview->tformat != LIBRAW_THUMBNAIL_JPEG)
         return false;
     g_autoptr(lk_dc_reader) dc = lk_dc_reader_new();
-    lk_jpeg_source source = {(const uint8_t *)preview->thumb, preview->tlength, NULL};
+    lk_jpeg_source source = {(const uint8_t *)preview->thumb, preview->tlength, nullptr};
     const lk_size *size = &j->raster.layout.original;
-    if (lk_jpeg_decode(&source, (lk_size){j->side, j->side}, dc, &j->raster, NULL) &&
+    if (lk_jpeg_decode(&source, (lk_size){j->side, j->side}, dc, &j->raster, nullptr) &&
         MAX(size->width, size->height) >= j->side) {
         lk_raster_fit(&j->raster, (lk_size){j->side, j->side});
         return true;
@@ -55,7 +55,7 @@ static bool develop(libraw_data_t *raw, lk_raster *raster, lk_error *error)
     if (code == LIBRAW_SUCCESS)
         code = libraw_dcraw_process(raw);
     g_autoptr(libraw_processed_image_t) image =
-        code == LIBRAW_SUCCESS ? libraw_dcraw_make_mem_image(raw, &code) : NULL;
+        code == LIBRAW_SUCCESS ? libraw_dcraw_make_mem_image(raw, &code) : nullptr;
     if (!image)
         return fail_with(code, error);
     raster->layout = (lk_layout){.size = {image->width, image->height}, .colours = image->colors};

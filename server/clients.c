@@ -27,7 +27,7 @@ static void make_room(lk_clients *clients, unsigned most)
     lk_client *oldest = g_queue_peek_head(strange->length >= known->length ? strange : known);
     if (count >= most && oldest) {
         shutdown(oldest->socket, SHUT_RDWR);
-        move(oldest, NULL);
+        move(oldest, nullptr);
     }
 }
 
@@ -53,7 +53,7 @@ void lk_client_note(lk_clients *clients, lk_client *client, lk_client_state stat
 void lk_client_leave(lk_clients *clients, lk_client *client)
 {
     g_mutex_lock(&clients->lock);
-    move(client, NULL);
+    move(client, nullptr);
     g_mutex_unlock(&clients->lock);
     g_free(client);
 }

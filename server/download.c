@@ -8,7 +8,7 @@
 lk_original *lk_open_subject(lk_request *request, int64_t *item)
 {
     if (!lk_parse_item(request, request->subject, item))
-        return NULL;
+        return nullptr;
     lk_original *original = lk_open_original(request->server->index, *item, &request->error);
     if (!original && request->error.status == LK_ERROR_IO)
         request->verdict = LK_OFFLINE;
@@ -27,8 +27,8 @@ static bool read_range(const char *header, uint64_t size, span *part)
     g_auto(GStrv) ends = g_strsplit(header + strlen("bytes="), "-", -1);
     guint64 first = 0, last = INT64_MAX;
     if (g_strv_length(ends) != 2 || (!*ends[0] && !*ends[1]) ||
-        (*ends[0] && !g_ascii_string_to_unsigned(ends[0], 10, 0, INT64_MAX, &first, NULL)) ||
-        (*ends[1] && !g_ascii_string_to_unsigned(ends[1], 10, first, INT64_MAX, &last, NULL)))
+        (*ends[0] && !g_ascii_string_to_unsigned(ends[0], 10, 0, INT64_MAX, &first, nullptr)) ||
+        (*ends[1] && !g_ascii_string_to_unsigned(ends[1], 10, first, INT64_MAX, &last, nullptr)))
         return false;
     *part = *ends[0] ? (span){first, MIN(last + 1, size)} : (span){size - MIN(last, size), size};
     return true;

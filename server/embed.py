@@ -24,7 +24,7 @@ def table(files: dict[str, Path]) -> str:
         content = file.read_bytes()
         array = f"(const unsigned char[]){{{','.join(map(str, content + bytes(1)))}}}"
         rows.append(f'{{{json.dumps(path)}, "{TYPES[file.suffix]}", {array}, {len(content)}}},\n')
-    return f'#include "assets.h"\nconst lk_asset lk_assets[] = {{\n{"".join(rows)}{{0}}}};\n'
+    return f'#include "assets.h"\nconst lk_asset lk_assets[] = {{\n{"".join(rows)}{{}}}};\n'
 
 
 def main(source: str, depfile: str) -> None:

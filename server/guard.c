@@ -48,7 +48,7 @@ static bool has_token(lk_guard *guard, const lk_request *request)
 
 static bool is_this_machine(const char *name)
 {
-    g_autofree char *local = g_strconcat(g_get_host_name(), ".local", NULL);
+    g_autofree char *local = g_strconcat(g_get_host_name(), ".local", nullptr);
     return g_ascii_strcasecmp(name, g_get_host_name()) == 0 || g_ascii_strcasecmp(name, local) == 0;
 }
 
@@ -56,10 +56,10 @@ static bool is_this_machine(const char *name)
  */
 static bool is_our_host(const lk_listener *listener, const char *host)
 {
-    g_autofree char *name = NULL;
-    g_autofree char *address = g_strconcat("http://", host, NULL);
+    g_autofree char *name = nullptr;
+    g_autofree char *address = g_strconcat("http://", host, nullptr);
     if (!host || strpbrk(host, "/@?#%") ||
-        !g_uri_split_network(address, G_URI_FLAGS_NONE, NULL, &name, NULL, NULL))
+        !g_uri_split_network(address, G_URI_FLAGS_NONE, nullptr, &name, nullptr, nullptr))
         return false;
     bool loopback;
     if (lk_is_address(name, &loopback))
@@ -75,7 +75,7 @@ static bool is_our_origin(const lk_request *request, const char *host)
 {
     const char *origin = lk_header(request, MHD_HTTP_HEADER_ORIGIN);
     const char *site = lk_header(request, "Sec-Fetch-Site");
-    const char *scheme_end = origin ? strstr(origin, "://") : NULL;
+    const char *scheme_end = origin ? strstr(origin, "://") : nullptr;
     if (origin && !(scheme_end && g_ascii_strcasecmp(scheme_end + strlen("://"), host) == 0))
         return false;
     return !site || g_str_equal(site, "same-origin") || g_str_equal(site, "none") ||

@@ -16,7 +16,7 @@ static void *run(void *data)
     LK_LOCK(job);
     job->running = false;
     g_cond_broadcast(&job->ended);
-    return NULL;
+    return nullptr;
 }
 
 void lk_job_start(lk_job *job, void (*work)(lk_job *job))

@@ -15,7 +15,8 @@ typedef struct lk_job {
 } lk_job;
 
 /* Holds the job's lock to the end of the block. */
-#define LK_LOCK(job) G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&(job)->lock)
+#define LK_LOCK(job) \
+    [[maybe_unused]] g_autoptr(GMutexLocker) held = g_mutex_locker_new(&(job)->lock)
 
 /* These three need the lock. Only an idle job may be started. */
 void lk_job_start(lk_job *job, void (*work)(lk_job *job));

@@ -1,7 +1,5 @@
 #include "lane.h"
 
-#include <stdbool.h>
-
 typedef struct {
     GCond called;
     bool admitted;

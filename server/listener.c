@@ -43,7 +43,7 @@ static void describe(lk_listener *listener, const char *host)
     getnameinfo((struct sockaddr *)&address, size, number, sizeof number, port, sizeof port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
     lk_is_address(number, &listener->loopback);
-    listener->port = (unsigned)g_ascii_strtoull(port, NULL, 10);
+    listener->port = (unsigned)g_ascii_strtoull(port, nullptr, 10);
 
     bool everywhere = g_str_equal(number, "0.0.0.0") || g_str_equal(number, "::");
     host = everywhere ? "127.0.0.1" : host;
@@ -75,7 +75,7 @@ static bool listen_at(const char *host, const char *port, lk_listener *listener,
 bool lk_listen(const char *host, const char *port, lk_listener *listener, lk_error *error)
 {
     host = host ? host : "127.0.0.1";
-    if (port && !g_ascii_string_to_unsigned(port, 10, 0, UINT16_MAX, NULL, NULL))
+    if (port && !g_ascii_string_to_unsigned(port, 10, 0, UINT16_MAX, nullptr, nullptr))
         return lk_refuse(error, "--port takes a number from 0 to 65535, not '%s'", port);
     return listen_at(host, port ? port : USUAL_PORT, listener, error) ||
            (!port && error->status == LK_ERROR_BUSY && listen_at(host, "0", listener, error));

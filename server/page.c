@@ -23,8 +23,8 @@ static bool trade_token_for_cookie(lk_request *request)
         if (g_str_equal(pair->name, "token"))
             continue;
         g_string_append_c(address, address->len > 1 ? '&' : '?');
-        g_string_append_uri_escaped(address, pair->name, NULL, FALSE);
-        g_string_append_uri_escaped(g_string_append_c(address, '='), pair->value, NULL, FALSE);
+        g_string_append_uri_escaped(address, pair->name, nullptr, FALSE);
+        g_string_append_uri_escaped(g_string_append_c(address, '='), pair->value, nullptr, FALSE);
     }
     if (g_strcmp0(lk_header(request, "Sec-Fetch-Site"), "cross-site") == 0) {
         lk_reply_empty(request, MHD_HTTP_OK);

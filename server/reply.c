@@ -44,8 +44,8 @@ bool lk_reply(lk_request *request, unsigned status, const char *type, struct MHD
 
 bool lk_reply_empty(lk_request *request, unsigned status)
 {
-    return lk_reply(request, status, NULL,
-                    MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
+    return lk_reply(request, status, nullptr,
+                    MHD_create_response_from_buffer(0, nullptr, MHD_RESPMEM_PERSISTENT));
 }
 
 static bool reply_text(lk_request *request, unsigned status, const char *type, GString *text)
@@ -101,7 +101,7 @@ bool lk_reply_failure(lk_request *request)
         lk_json_text(json, "error", request->error.message);
         lk_reply_json(request, verdict->status, json);
     } else {
-        GString *text = g_string_new(NULL);
+        GString *text = g_string_new(nullptr);
         g_string_printf(text, "Likeness: %s.\n", request->error.message);
         reply_text(request, verdict->status, "text/plain; charset=utf-8", text);
     }

@@ -6,7 +6,7 @@ enum {
     MOST_STARS = 5
 };
 
-static enum MHD_Result add_parameter(void *parameters, G_GNUC_UNUSED enum MHD_ValueKind kind,
+static enum MHD_Result add_parameter(void *parameters, [[maybe_unused]] enum MHD_ValueKind kind,
                                      const char *name, size_t name_size, const char *value,
                                      size_t value_size)
 {
@@ -24,7 +24,7 @@ lk_request *lk_request_new(lk_server *server, struct MHD_Connection *connection,
     request->connection = connection;
     request->path = path;
     request->parameters = g_array_new(FALSE, FALSE, sizeof(lk_pair));
-    request->categories = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    request->categories = g_ptr_array_new_null_terminated(0, nullptr, TRUE);
     request->body = g_byte_array_new();
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_parameter,
                                 request->parameters);
@@ -52,14 +52,14 @@ const char *lk_parameter(const lk_request *request, const char *name)
     for (guint n = 0; n < request->parameters->len; n++)
         if (g_str_equal(lk_pair_at(request, n)->name, name))
             value = lk_pair_at(request, n)->value;
-    return *value ? value : NULL;
+    return *value ? value : nullptr;
 }
 
 bool lk_read_count(lk_request *request, const char *name, size_t least, size_t most, size_t *value)
 {
     const char *text = lk_parameter(request, name);
     guint64 number = *value;
-    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, nullptr))
         return lk_refuse(&request->error, "%s takes a whole number from %zu to %zu, not '%s'", name,
                          least, most, text);
     *value = number;
@@ -78,7 +78,7 @@ bool lk_read_flag(lk_request *request, const char *name, bool *value)
 bool lk_read_seconds(lk_request *request, double *value)
 {
     const char *text = lk_parameter(request, "seconds");
-    char *end = NULL;
+    char *end = nullptr;
     if (text)
         *value = g_ascii_strtod(text, &end);
     return !text || (!*end && *value >= 0 && *value <= FLT_MAX) ||
@@ -95,7 +95,7 @@ bool lk_read_page(lk_request *request, size_t *offset, size_t *limit)
 
 bool lk_parse_item(lk_request *request, const char *text, int64_t *item)
 {
-    return g_ascii_string_to_signed(text, 10, 1, INT64_MAX, item, NULL) ||
+    return g_ascii_string_to_signed(text, 10, 1, INT64_MAX, item, nullptr) ||
            lk_refuse(&request->error, "'%s' is not the number of an item", text);
 }
 
@@ -107,13 +107,13 @@ GArray *lk_read_items(lk_request *request)
         if (!g_str_equal(lk_pair_at(request, n)->name, "item"))
             continue;
         if (!lk_parse_item(request, lk_pair_at(request, n)->value, &item))
-            return NULL;
+            return nullptr;
         g_array_append_val(items, item);
     }
     if (items->len && items->len <= LK_MOST_ITEMS)
         return g_steal_pointer(&items);
     lk_refuse(&request->error, "name from 1 to %d items, as in item=17&item=18", LK_MOST_ITEMS);
-    return NULL;
+    return nullptr;
 }
 
 bool lk_read_filters(lk_request *request, lk_search_options *options)

@@ -30,7 +30,7 @@ static const lk_route routes[] = {
     {"POST", "/api/indexing", lk_on_refresh, LK_LANE_FREE, "", false},
     {"GET", "/api/info", lk_on_info, LK_LANE_SEARCH, "", false},
     {"GET", "/api/openapi.json", lk_on_openapi, LK_LANE_FREE, "", false},
-    {"GET", "/", lk_on_page, LK_LANE_FREE, NULL, false},
+    {"GET", "/", lk_on_page, LK_LANE_FREE, nullptr, false},
 };
 
 /* A name in braces stands for one step of the path. "/" stands for all outside the API. */
@@ -48,7 +48,7 @@ static bool fits(const char *pattern, const char *path)
 static char *subject_of(const char *pattern, const char *path)
 {
     size_t head = strcspn(pattern, "{");
-    return pattern[head] ? g_strndup(path + head, strcspn(path + head, "/")) : NULL;
+    return pattern[head] ? g_strndup(path + head, strcspn(path + head, "/")) : nullptr;
 }
 
 static bool check_parameters(lk_request *request)
@@ -69,7 +69,7 @@ static bool check_parameters(lk_request *request)
 
 static bool refuse_method(lk_request *request, const char *method)
 {
-    g_autoptr(GString) allowed = g_string_new(NULL);
+    g_autoptr(GString) allowed = g_string_new(nullptr);
     for (const lk_route *route = routes; route < routes + G_N_ELEMENTS(routes); route++)
         if (fits(route->path, request->path))
             g_string_append_printf(allowed, "%s%s", allowed->len ? ", " : "", route->method);

@@ -44,7 +44,7 @@ static void announce(const lk_guard *guard)
 }
 
 /* Ctrl-C is for the server, not for a browser that it has started. */
-static void leave_session(G_GNUC_UNUSED void *context)
+static void leave_session([[maybe_unused]] void *context)
 {
     setsid();
 }
@@ -56,8 +56,8 @@ static void open_browser(const lk_guard *guard)
     bool has_screen = g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY") || g_getenv("BROWSER");
     GSpawnFlags flags =
         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
-    if (!has_screen || !g_spawn_async(NULL, (char *[]){"xdg-open", address, NULL}, NULL, flags,
-                                      leave_session, NULL, NULL, NULL))
+    if (!has_screen || !g_spawn_async(nullptr, (char *[]){"xdg-open", address, nullptr}, nullptr,
+                                      flags, leave_session, nullptr, nullptr, nullptr))
         lk_remark("open that address in a browser");
 }
 
@@ -79,7 +79,7 @@ static void serve_until_signal(lk_server *server, const lk_invocation *call, boo
     if (browse)
         open_browser(&server->guard);
     while (!stopped)
-        g_main_context_iteration(NULL, TRUE);
+        g_main_context_iteration(nullptr, TRUE);
     g_source_remove(interrupt);
     g_source_remove(terminate);
 }

@@ -46,7 +46,7 @@ static bool admit(lk_request *request, const char *method)
         return false;
     lk_client_note(&request->server->clients, client_of(request->connection), LK_CLIENT_KNOWN);
     return lk_route_find(request, method) &&
-           check_size(request, length ? g_ascii_strtoull(length, NULL, 10) : 0);
+           check_size(request, length ? g_ascii_strtoull(length, nullptr, 10) : 0);
 }
 
 static void drop_body(lk_request *request)
@@ -87,7 +87,7 @@ static bool work(lk_request *request)
 
 /* Called once for the headers, once for each part of the body, and once more. */
 static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path,
-                                  const char *method, G_GNUC_UNUSED const char *version,
+                                  const char *method, [[maybe_unused]] const char *version,
                                   const char *bytes, size_t *size, void **state)
 {
     lk_request *request = *state;
@@ -103,9 +103,9 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
     return !request->error.status && work(request) ? lk_send(request) : lk_send_failure(request);
 }
 
-static void on_completion(G_GNUC_UNUSED void *server,
-                          G_GNUC_UNUSED struct MHD_Connection *connection, void **state,
-                          G_GNUC_UNUSED enum MHD_RequestTerminationCode cause)
+static void on_completion([[maybe_unused]] void *server,
+                          [[maybe_unused]] struct MHD_Connection *connection, void **state,
+                          [[maybe_unused]] enum MHD_RequestTerminationCode cause)
 {
     if (*state)
         drop_body(*state);
@@ -130,17 +130,17 @@ static struct MHD_Daemon *start_daemon(lk_server *server, int socket)
 {
     /* Its own limit leaves room for the connections that are on their way out. */
     const struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, LK_MOST_CLIENTS * 3 / 2, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, LK_IDLE_SECONDS, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEAD_MEMORY, NULL},
+        {MHD_OPTION_LISTEN_SOCKET, socket, nullptr},
+        {MHD_OPTION_CONNECTION_LIMIT, LK_MOST_CLIENTS * 3 / 2, nullptr},
+        {MHD_OPTION_CONNECTION_TIMEOUT, LK_IDLE_SECONDS, nullptr},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEAD_MEMORY, nullptr},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completion, server},
-        {MHD_OPTION_END, 0, NULL},
+        {MHD_OPTION_END, 0, nullptr},
     };
     return MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
+        nullptr, on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
 }
 
 lk_server *lk_server_start(lk_index *index, const lk_listener *listener, lk_error *error)
@@ -156,7 +156,7 @@ lk_server *lk_server_start(lk_index *index, const lk_listener *listener, lk_erro
         return server;
     lk_fail(error, LK_ERROR_IO, "cannot start the server: %s", g_strerror(errno));
     lk_server_stop(server);
-    return NULL;
+    return nullptr;
 }
 
 void lk_server_stop(lk_server *server)

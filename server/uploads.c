@@ -25,12 +25,12 @@ static upload *bring_to_front(lk_uploads *uploads, const char *id)
             g_queue_push_head_link(&uploads->kept, link);
             return link->data;
         }
-    return NULL;
+    return nullptr;
 }
 
 static const char *extension_of(const char *name)
 {
-    const char *dot = name ? strrchr(name, '.') : NULL;
+    const char *dot = name ? strrchr(name, '.') : nullptr;
     size_t length = dot ? strspn(dot + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS) : 0;
     return length && length <= LONGEST_EXTENSION && !dot[1 + length] ? dot : "";
 }
@@ -58,7 +58,7 @@ GBytes *lk_uploads_find(lk_uploads *uploads, const char *id)
 {
     g_mutex_lock(&uploads->lock);
     const upload *found = bring_to_front(uploads, id);
-    GBytes *bytes = found ? g_bytes_ref(found->bytes) : NULL;
+    GBytes *bytes = found ? g_bytes_ref(found->bytes) : nullptr;
     g_mutex_unlock(&uploads->lock);
     return bytes;
 }

@@ -85,7 +85,7 @@ static double remove_axis(block_rows block, double *axis)
     for (size_t i = 0; i < block.count; i++)
         axis[i] = block.first[i];
     for (int step = 0; step < POWER_STEPS; step++) {
-        double next[WIDTH] = {0};
+        double next[WIDTH] = {};
         for (size_t n = 0; n < block.rows; n++) {
             double along = project(row_at(block, n), axis, block.count) / block.rows;
             for (size_t i = 0; i < block.count; i++)

@@ -4,7 +4,7 @@
 
 static const lk_example examples[] = {
     {"likeness check", "make sure that the index is sound"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

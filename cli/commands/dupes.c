@@ -10,15 +10,15 @@ static struct {
 } settings;
 
 static const lk_option options[] = {
-    {"similar", 0, NULL, "also group other shots of one scene", .flag = &settings.find.similar},
+    {"similar", 0, nullptr, "also group other shots of one scene", .flag = &settings.find.similar},
     {"against", 0, "DIR", "only the files that have a copy in this folder",
      .text = &settings.find.against},
-    {"spare", 0, NULL, "list only the files that can be deleted with nothing lost",
+    {"spare", 0, nullptr, "list only the files that can be deleted with nothing lost",
      .flag = &settings.find.spare},
-    {"dismiss", 0, NULL, "remember that the files named are not duplicates of one another",
+    {"dismiss", 0, nullptr, "remember that the files named are not duplicates of one another",
      .flag = &settings.dismiss},
-    {"restore", 0, NULL, "undo --dismiss for the files named", .flag = &settings.restore},
-    {0},
+    {"restore", 0, nullptr, "undo --dismiss for the files named", .flag = &settings.restore},
+    {},
 };
 
 static const lk_example examples[] = {
@@ -26,7 +26,7 @@ static const lk_example examples[] = {
     {"likeness dupes /media/card --against ~/Pictures", "which of these do I already have?"},
     {"likeness dupes --spare -0 | xargs -0r gio trash", "put exact copies in the trash"},
     {"likeness dupes --dismiss a.jpg b.jpg", "never group these two again"},
-    {0},
+    {},
 };
 
 static bool dismiss(const lk_invocation *call, lk_error *error)
@@ -48,7 +48,7 @@ static bool dismiss(const lk_invocation *call, lk_error *error)
 /* What is named is refreshed first, so that the groups are those on the disk now. */
 static bool refresh(const lk_invocation *call, lk_error *error)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, nullptr, TRUE);
     for (size_t n = 0; n < call->count; n++)
         g_ptr_array_add(paths, (char *)call->operands[n]);
     if (settings.find.against)
@@ -75,7 +75,7 @@ static bool run(const lk_invocation *call, lk_error *error)
     if (settings.find.spare && settings.find.against && !call->count)
         return lk_refuse(
             error, "name the files that may go, as in 'likeness dupes NEW --against KEPT --spare'");
-    lk_dupes *dupes = refresh(call, error) ? find(call, error) : NULL;
+    lk_dupes *dupes = refresh(call, error) ? find(call, error) : nullptr;
     if (!dupes)
         return false;
     if (settings.find.spare)

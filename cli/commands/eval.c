@@ -14,7 +14,7 @@ static struct {
 
 static const lk_option options[] = {
     {"truth", 0, "FILE", "ground truth as 'concept name' lines", .text = &settings.eval.truth},
-    {"truth-folders", 0, NULL, "an image's concept is the name of its folder",
+    {"truth-folders", 0, nullptr, "an image's concept is the name of its folder",
      .flag = &settings.eval.truth_folders},
     {"qrels", 0, "FILE", "ground truth as TREC's 'query 0 name grade' lines",
      .text = &settings.eval.qrels},
@@ -22,7 +22,7 @@ static const lk_option options[] = {
      .text = &settings.eval.vectors},
     {"clues", 0, "FILE", "the queries that --qrels names, as lines like '7 text red bus'",
      .text = &settings.eval.clues},
-    {"literal", 0, NULL, "match their text only as words, even if the index has a CLIP model",
+    {"literal", 0, nullptr, "match their text only as words, even if the index has a CLIP model",
      .flag = &settings.eval.search.literal},
     {"labels", 0, "LIST", "what to call the concepts, as in 1000=rushmore,2000=pyramids",
      .text = &settings.eval.labels},
@@ -47,7 +47,7 @@ static const lk_option options[] = {
      .count = &settings.eval.search.limit},
     {"depths", 0, "LIST", "where to take precision and recall (default: 1,2,5,10,25,50,100)",
      .text = &settings.eval.depths},
-    {"keep-query", 0, NULL, "count a query among its own results",
+    {"keep-query", 0, nullptr, "count a query among its own results",
      .flag = &settings.eval.keep_query},
     {"plot", 0, "FILE", "draw graphs as .svg, .png or .pdf, in this file and others named after it",
      .text = &settings.eval.plot},
@@ -56,8 +56,8 @@ static const lk_option options[] = {
     {"run", 0, "FILE", "write the rankings as a TREC run", .text = &settings.eval.run},
     {"save-qrels", 0, "FILE", "write the ground truth as qrels to go with the run",
      .text = &settings.eval.saved_qrels},
-    {"csv", 0, NULL, "print the figures as CSV", .flag = &settings.csv},
-    {0},
+    {"csv", 0, nullptr, "print the figures as CSV", .flag = &settings.csv},
+    {},
 };
 
 static const lk_example examples[] = {
@@ -65,7 +65,7 @@ static const lk_example examples[] = {
     {"likeness eval --features color.txt --truth truth.txt --plot pr.svg",
      "score a feature file and draw its graphs"},
     {"likeness eval --qrels qrels.txt --metric l1,l2 --report out.html", "compare two metrics"},
-    {0},
+    {},
 };
 
 static void tell_notes(const lk_evaluation *evaluation)

@@ -10,13 +10,13 @@ static const lk_option options[] = {
     {"method", 'm', "METHOD", "whose vectors to write", .text = &settings.method},
     {"output", 'o', "FILE", "where: .npy, .fvecs, .csv, .tsv, or any other name for text",
      .text = &settings.output},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness export --method moments --output color.txt", "a method's vectors, a line an image"},
     {"likeness export -m moments -o color.npy", "for NumPy, with the names in color.npy.names"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

@@ -9,17 +9,17 @@ static lk_import_options settings;
 static const lk_option options[] = {
     {"as", 0, "METHOD", "what to call the vectors (default: the file's stem)",
      .text = &settings.method},
-    {"append", 0, NULL, "add to the method's rows instead of replacing them",
+    {"append", 0, nullptr, "add to the method's rows instead of replacing them",
      .flag = &settings.append},
-    {"attach", 0, NULL, "the names stand for indexed files, as 005 may for photos/005.jpg",
+    {"attach", 0, nullptr, "the names stand for indexed files, as 005 may for photos/005.jpg",
      .flag = &settings.attach},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness import vectors.npy --as mine", "keep vectors made elsewhere, to search and score"},
     {"likeness import color.txt --attach", "give the indexed photos another method, called color"},
-    {0},
+    {},
 };
 
 static void print_json(const lk_import_report *report)

@@ -28,12 +28,12 @@ static const lk_option options[] = {
      "leave out matching files and folders; repeatable, and remembered with the folder until "
      "given again ('' for none)",
      .list = &settings.excludes},
-    {"prune", 0, NULL, "forget the files that are gone, except on a drive that is away",
+    {"prune", 0, nullptr, "forget the files that are gone, except on a drive that is away",
      .flag = &settings.prune},
     {"shard", 0, "I/N",
      "index only share I of N, for 'likeness merge' to join; remembered with the folder",
      .text = &settings.shard},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
@@ -42,7 +42,7 @@ static const lk_example examples[] = {
     {"likeness index --model dinov2", "search by what is in the pictures from now on"},
     {"likeness index ~/Pictures --exclude '*.png' --exclude drafts", "leave some of it out"},
     {"find . -name '*.jpg' -print0 | likeness index -0 -", "add the files in a list"},
-    {0},
+    {},
 };
 
 static void print_json(const lk_update_report *report)
@@ -73,8 +73,8 @@ static bool parse_shard(const char *text, lk_update_options *update, lk_error *e
     g_auto(GStrv) parts = g_strsplit(text, "/", 2);
     guint64 shard, shards;
     if (!parts[1] ||
-        !g_ascii_string_to_unsigned(g_strstrip(parts[0]), 10, 0, G_MAXSIZE, &shard, NULL) ||
-        !g_ascii_string_to_unsigned(g_strstrip(parts[1]), 10, 1, G_MAXSIZE, &shards, NULL))
+        !g_ascii_string_to_unsigned(g_strstrip(parts[0]), 10, 0, G_MAXSIZE, &shard, nullptr) ||
+        !g_ascii_string_to_unsigned(g_strstrip(parts[1]), 10, 1, G_MAXSIZE, &shards, nullptr))
         return lk_refuse(error, "--shard takes I/N, as in 2/16, not '%s'", text);
     update->shard = shard;
     update->shards = shards;
@@ -84,16 +84,16 @@ static bool parse_shard(const char *text, lk_update_options *update, lk_error *e
 static bool run(const lk_invocation *call, lk_error *error)
 {
     g_autofree char *methods =
-        settings.methods ? g_strjoinv(",", (char **)settings.methods->pdata) : NULL;
+        settings.methods ? g_strjoinv(",", (char **)settings.methods->pdata) : nullptr;
     g_autofree char *kinds =
-        settings.kinds ? g_strjoinv(",", (char **)settings.kinds->pdata) : NULL;
+        settings.kinds ? g_strjoinv(",", (char **)settings.kinds->pdata) : nullptr;
     lk_update_options update = {
-        .paths = call->count ? call->operands : NULL,
+        .paths = call->count ? call->operands : nullptr,
         .methods = methods,
         .kinds = kinds,
-        .models = settings.models ? (const char *const *)settings.models->pdata : NULL,
+        .models = settings.models ? (const char *const *)settings.models->pdata : nullptr,
         .precision = settings.precision,
-        .excludes = settings.excludes ? globs_in(settings.excludes) : NULL,
+        .excludes = settings.excludes ? globs_in(settings.excludes) : nullptr,
         .prune = settings.prune,
     };
     if (settings.shard && !parse_shard(settings.shard, &update, error))

@@ -7,20 +7,20 @@
 static bool categories;
 
 static const lk_option options[] = {
-    {"categories", 0, NULL, "list the folder names, keywords and tags instead, with their counts",
-     .flag = &categories},
-    {0},
+    {"categories", 0, nullptr,
+     "list the folder names, keywords and tags instead, with their counts", .flag = &categories},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness info", "what is indexed, and where the index is"},
     {"likeness info --json | jq .items", "count the distinct items"},
-    {0},
+    {},
 };
 
 static void add_folder(lk_json *json, const lk_folder_info *folder)
 {
-    lk_json_open(json, NULL, '{');
+    lk_json_open(json, nullptr, '{');
     lk_json_name(json, "name", folder->path);
     lk_json_count(json, "files", folder->files);
     lk_json_bool(json, "offline", folder->offline);
@@ -28,14 +28,14 @@ static void add_folder(lk_json *json, const lk_folder_info *folder)
         lk_json_text(json, "share", folder->share);
     lk_json_open(json, "excludes", '[');
     for (const char *const *glob = folder->excludes; glob && *glob; glob++)
-        lk_json_text(json, NULL, *glob);
+        lk_json_text(json, nullptr, *glob);
     lk_json_close(json, ']');
     lk_json_close(json, '}');
 }
 
 static void add_clustering(lk_json *json, const lk_cluster_info *clustering)
 {
-    lk_json_open(json, NULL, '{');
+    lk_json_open(json, nullptr, '{');
     lk_json_text(json, "metric", clustering->metric);
     lk_json_count(json, "clusters", clustering->clusters);
     lk_json_open(json, "votes", '{');
@@ -52,7 +52,7 @@ static void add_clustering(lk_json *json, const lk_cluster_info *clustering)
 
 static void add_method(lk_json *json, const lk_method_info *method)
 {
-    lk_json_open(json, NULL, '{');
+    lk_json_open(json, nullptr, '{');
     lk_json_text(json, "name", method->name);
     lk_json_count(json, "version", method->version);
     lk_json_count(json, "dimensions", method->dimensions);
@@ -182,7 +182,7 @@ static void print_models(const lk_info *info)
 
 static void print_clustering(const char *method, const lk_cluster_info *clustering)
 {
-    g_autoptr(GString) votes = g_string_new(NULL);
+    g_autoptr(GString) votes = g_string_new(nullptr);
     for (size_t n = 0; n < clustering->vote_count; n++)
         g_string_append_printf(votes, "%s%s %zu", n ? ", " : "", clustering->votes[n].index,
                                clustering->votes[n].clusters);

@@ -6,15 +6,15 @@
 static lk_merge_options settings;
 
 static const lk_option options[] = {
-    {"partial", 0, NULL, "go on though shards are missing; a later merge can add them",
+    {"partial", 0, nullptr, "go on though shards are missing; a later merge can add them",
      .flag = &settings.partial},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness merge shards/* --index whole", "join the shards that 'index --shard' made"},
     {"likeness merge /media/laptop-index", "add another index, with its tags, to your own"},
-    {0},
+    {},
 };
 
 static void print_json(const lk_merge_report *report)

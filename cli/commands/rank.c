@@ -9,13 +9,13 @@ static const char *thumbnails = "auto";
 static const lk_option options[] = {
     LK_ALPHA_OPTION,
     LK_THUMBNAILS_OPTION(&thumbnails),
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness rank eiffel/*.jpg", "the most typical of these images first"},
     {"find . -name 'tower*' | likeness rank - | head -3", "the best three of a list"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

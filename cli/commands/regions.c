@@ -6,12 +6,12 @@ static const char *output;
 
 static const lk_option options[] = {
     {"output", 'o', "FILE", "the PNG file to write", .text = &output},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness regions beach.jpg --output regions.png", "see how a photo is cut into regions"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

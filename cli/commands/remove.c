@@ -7,13 +7,13 @@ static const char *method;
 static const lk_option options[] = {
     {"method", 'm', "METHOD", "forget this model or these imported vectors instead of files",
      .text = &method},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness remove ~/Pictures/old", "forget a folder, leaving its files as they are"},
     {"likeness remove /media/card", "forget a drive that will not come back"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

@@ -42,7 +42,7 @@ static const lk_option options[] = {
      .text = &settings.search.normalize, .topic = &(const lk_topic){LK_NORMALIZATIONS}},
     {"via", 0, "ROUTE", "how to find the nearest (default: auto)", .text = &settings.search.route,
      .topic = &(const lk_topic){LK_ROUTES}},
-    {"literal", 0, NULL, "match --text only as words, even if the index has a CLIP model",
+    {"literal", 0, nullptr, "match --text only as words, even if the index has a CLIP model",
      .flag = &settings.search.literal},
     {"rerank", 0, "HOW", "reorder the best results by a closer look (default: none)",
      .text = &settings.search.rerank, .topic = &(const lk_topic){LK_RERANKERS}},
@@ -50,7 +50,7 @@ static const lk_option options[] = {
     LK_ALPHA_OPTION,
     LK_ROUTE_OPTIONS,
     LK_THUMBNAILS_OPTION(&settings.thumbnails),
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
@@ -64,7 +64,7 @@ static const lk_example examples[] = {
     {"likeness search beach.jpg -0 | xargs -0 cp -t picks", "copy the results to a folder"},
     {"likeness search --queries list.txt --json", "many searches at once, a line of JSON each"},
     {"likeness search --features color.txt 005", "the rows of a file nearest its row 005"},
-    {0},
+    {},
 };
 
 typedef struct {
@@ -80,7 +80,7 @@ static bool on_answer(size_t n, const lk_results *results, const lk_error *failu
     if (results) {
         lk_print_answer(list->printer, results);
     } else {
-        g_autofree char *query = g_canonicalize_filename(list->files->pdata[n], NULL);
+        g_autofree char *query = g_canonicalize_filename(list->files->pdata[n], nullptr);
         lk_print_no_answer(list->printer, query, failure);
         lk_complain("%s:%zu: %s", lk_name_list_title(settings.queries),
                     g_array_index(list->lines, size_t, n), failure->message);
@@ -94,12 +94,12 @@ static bool index_if_new(lk_index *index, const char *folder, lk_error *error)
 {
     if (!folder || lk_covers(index, folder))
         return true;
-    if (!lk_search_many(index, NULL, 0, &settings.search, on_answer, NULL, error) &&
+    if (!lk_search_many(index, nullptr, 0, &settings.search, on_answer, nullptr, error) &&
         error->status == LK_ERROR_USAGE)
         return false;
     if (access(folder, F_OK) != 0)
         return lk_fail(error, LK_ERROR_IO, "cannot search in %s: %s", folder, g_strerror(errno));
-    return lk_index_first(index, (const char *[]){folder, NULL}, error);
+    return lk_index_first(index, (const char *[]){folder, nullptr}, error);
 }
 
 static bool search_one(lk_answer_printer *printer, lk_error *error)

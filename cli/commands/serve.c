@@ -7,14 +7,15 @@ static const lk_option options[] = {
      .text = &settings.port},
     {"host", 0, "ADDRESS", "listen on this address; 0.0.0.0 is every one (default: 127.0.0.1)",
      .text = &settings.host},
-    {"no-open", 0, NULL, "only print the address, and start no browser", .flag = &settings.no_open},
-    {0},
+    {"no-open", 0, nullptr, "only print the address, and start no browser",
+     .flag = &settings.no_open},
+    {},
 };
 
 static const lk_example examples[] = {
     {"likeness serve ~/Pictures", "browse and search in a web page, indexing meanwhile"},
     {"likeness serve --host 0.0.0.0 --no-open", "let other machines in, if they have the token"},
-    {0},
+    {},
 };
 
 static bool run(const lk_invocation *call, lk_error *error)

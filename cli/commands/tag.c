@@ -8,7 +8,7 @@ static const char *user;
 static const lk_option options[] = {
     {"user", 0, "NAME", "whose tags to add, import or remove (default: you; to remove, everyone)",
      .text = &user},
-    {0},
+    {},
 };
 
 static const lk_example examples[] = {
@@ -18,7 +18,7 @@ static const lk_example examples[] = {
     {"likeness tag list beach.jpg", "one file's tags, and who gave them"},
     {"likeness tag export tags.csv", "save them all"},
     {"likeness tag import tags.csv", "add the rows of a table: name, tag, user"},
-    {0},
+    {},
 };
 
 static void report_count(const char *what, size_t count)
@@ -91,7 +91,7 @@ static bool export_tags(const lk_invocation *call, lk_error *error)
     if (call->count > 1)
         return lk_refuse(error, "tag export takes one file to write, or none for standard output");
     if (!call->count && lk_common.json)
-        return lk_print_tags(call->index, NULL, true, error);
+        return lk_print_tags(call->index, nullptr, true, error);
     size_t rows = 0;
     if (!lk_export_tags(call->index, call->count ? call->operands[0] : "/dev/stdout", &rows, error))
         return false;

@@ -65,7 +65,7 @@ static void append_row(GString *text, const lk_columns *table, size_t first)
 
 void lk_columns_print(const lk_columns *table)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (size_t first = 0; first < table->cells->len; first += table->count) {
         bool heading = table->headed && first == 0;
         g_string_append(text, heading ? lk_style(LK_DIM) : "");

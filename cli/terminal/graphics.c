@@ -18,10 +18,10 @@ static const struct {
     const char *variable, *prefix;
     const lk_graphics *graphics;
 } signs[] = {
-    {"TMUX", "/", NULL},
-    {"TERM", "tmux", NULL},
-    {"TERM", "screen", NULL},
-    {"ZELLIJ", "0", NULL},
+    {"TMUX", "/", nullptr},
+    {"TERM", "tmux", nullptr},
+    {"TERM", "screen", nullptr},
+    {"ZELLIJ", "0", nullptr},
     {"TERM", "xterm-kitty", &lk_kitty_graphics},
     {"TERM", "xterm-ghostty", &lk_kitty_graphics},
     {"TERM", "foot", &lk_sixel_graphics},
@@ -38,13 +38,13 @@ static const lk_graphics *native_graphics(void)
     for (size_t n = 0; n < G_N_ELEMENTS(signs); n++)
         if (g_str_has_prefix(lk_variable(signs[n].variable), signs[n].prefix))
             return signs[n].graphics;
-    return NULL;
+    return nullptr;
 }
 
 static const lk_graphics *detect(void)
 {
     if (!lk_terminal_has_colour())
-        return NULL;
+        return nullptr;
     const lk_graphics *native = native_graphics();
     const char *depth = lk_variable("COLORTERM");
     if (!native && (g_str_equal(depth, "truecolor") || g_str_equal(depth, "24bit")))
@@ -55,7 +55,7 @@ static const lk_graphics *detect(void)
 bool lk_choose_graphics(const char *name, const lk_graphics **graphics, lk_error *error)
 {
     bool automatic = g_str_equal(name, "auto");
-    *graphics = automatic ? detect() : NULL;
+    *graphics = automatic ? detect() : nullptr;
     if (automatic || g_str_equal(name, "none"))
         return true;
     g_autoptr(GString) valid = g_string_new("auto");

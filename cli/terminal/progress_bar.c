@@ -11,8 +11,8 @@
 
 #define ERASE_TO_END "\033[K"
 
-static const double REDRAW_SECONDS = 0.1;
-static const double SETTLING_SECONDS = 0.3; /* a rate over less time is noise */
+constexpr double REDRAW_SECONDS = 0.1;
+constexpr double SETTLING_SECONDS = 0.3; /* a rate over less time is noise */
 
 enum {
     TEXT_CELLS = 56, /* kept for the stage and the figures, so that the bar's length is steady */

@@ -1,8 +1,6 @@
 /* What standard output is connected to. */
 #pragma once
 
-#include <stdbool.h>
-
 #define LK_PLAIN "\033[0m"
 #define LK_BOLD "\033[1m"
 #define LK_DIM "\033[2m"

@@ -1,7 +1,6 @@
 #include "terminal/text.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* The line and paragraph separators, and the bidirectional embeddings, overrides and isolates. */
 static bool changes_layout(gunichar character)
@@ -22,7 +21,7 @@ static void append_escaped_byte(GString *text, char byte)
 
 char *lk_escape(const char *bytes)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     while (*bytes) {
         gunichar character = g_utf8_get_char_validated(bytes, -1);
         if (!g_unichar_validate(character) || g_ascii_iscntrl(*bytes)) {

@@ -41,7 +41,7 @@ static void append_pictures(GString *out, const gallery *view, int first, int co
     for (int n = 0; n < count; n++) {
         const lk_hit *hit = &view->hits[first + n];
         lk_image *image = lk_preview_at(view->index, hit->item, hit->seconds,
-                                        TILE_COLUMNS * view->cell_width, canvas.height, NULL);
+                                        TILE_COLUMNS * view->cell_width, canvas.height, nullptr);
         if (image)
             paste(&canvas, image, n * PITCH * view->cell_width);
         lk_image_free(image);

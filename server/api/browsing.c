@@ -3,12 +3,12 @@
 #include "routes.h"
 
 /* An array for each field is a third the size of an object for each photo, and quicker to parse. */
-#define ADD_COLUMN(json, key, page, field)                        \
-    do {                                                          \
-        lk_json_open(json, key, '[');                             \
-        for (size_t n = 0; n < (page)->count; n++)                \
-            lk_json_integer(json, NULL, (page)->stacks[n].field); \
-        lk_json_close(json, ']');                                 \
+#define ADD_COLUMN(json, key, page, field)                           \
+    do {                                                             \
+        lk_json_open(json, key, '[');                                \
+        for (size_t n = 0; n < (page)->count; n++)                   \
+            lk_json_integer(json, nullptr, (page)->stacks[n].field); \
+        lk_json_close(json, ']');                                    \
     } while (0)
 
 /* Left out of a page that has only images. */
@@ -21,7 +21,7 @@ static void add_kinds(lk_json *json, const lk_stacks *page)
         return;
     lk_json_open(json, "kind", '[');
     for (size_t n = 0; n < page->count; n++)
-        lk_json_text(json, NULL, page->stacks[n].kind);
+        lk_json_text(json, nullptr, page->stacks[n].kind);
     lk_json_close(json, ']');
 }
 
@@ -37,13 +37,13 @@ static void add_page(lk_json *json, const lk_stacks *page)
     lk_json_open(json, "offline", '[');
     for (size_t n = 0; n < page->count; n++)
         if (page->stacks[n].offline)
-            lk_json_integer(json, NULL, page->stacks[n].item);
+            lk_json_integer(json, nullptr, page->stacks[n].item);
     lk_json_close(json, ']');
 }
 
 bool lk_on_photos(lk_request *request)
 {
-    lk_search_options options = {0};
+    lk_search_options options = {};
     size_t offset;
     if (!lk_read_filters(request, &options) || !lk_read_page(request, &offset, &options.limit))
         return false;
@@ -51,23 +51,23 @@ bool lk_on_photos(lk_request *request)
     if (!page && !lk_lacks_index(request))
         return false;
     lk_json *json = lk_json_start();
-    add_page(json, page ? page : &(lk_stacks){0});
+    add_page(json, page ? page : &(lk_stacks){});
     lk_stacks_free(page);
     return lk_reply_json(request, MHD_HTTP_OK, json);
 }
 
 static void add_category(lk_json *json, const lk_category *category)
 {
-    lk_json_open(json, NULL, '{');
+    lk_json_open(json, nullptr, '{');
     lk_json_text(json, "name", category->name);
     lk_json_count(json, "items", category->items);
     lk_json_open(json, "sources", '[');
     if (category->folder)
-        lk_json_text(json, NULL, "folder");
+        lk_json_text(json, nullptr, "folder");
     if (category->keyword)
-        lk_json_text(json, NULL, "keyword");
+        lk_json_text(json, nullptr, "keyword");
     if (category->tag)
-        lk_json_text(json, NULL, "tag");
+        lk_json_text(json, nullptr, "tag");
     lk_json_close(json, ']');
     lk_json_close(json, '}');
 }

@@ -31,7 +31,7 @@ struct lk_dupe_finder {
 static void forget(answer *a)
 {
     lk_dupes_free(a->dupes);
-    *a = (answer){0};
+    *a = (answer){};
 }
 
 lk_dupe_finder *lk_dupe_finder_new(lk_index *index)
@@ -54,7 +54,7 @@ static void find(lk_job *job)
     lk_dupe_finder *finder = (lk_dupe_finder *)job;
     lk_dupes_options options = {
         .similar = finder->similar, .progress = lk_job_progress, .context = job};
-    answer found = {.revision = lk_revision(finder->index), .began = time(NULL)};
+    answer found = {.revision = lk_revision(finder->index), .began = time(nullptr)};
     found.dupes = lk_find_dupes(finder->index, &options, &found.failure);
     found.expiry = g_get_monotonic_time() + FRESHNESS;
     LK_LOCK(job);
@@ -112,7 +112,7 @@ static bool reply_groups(lk_request *request, const lk_dupes *dupes, size_t offs
     lk_json_count(json, "undescribed", dupes->undescribed);
     lk_json_open(json, "groups", '[');
     for (size_t n = offset; n < MIN(dupes->count, offset + limit); n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_group(json, &dupes->groups[n]);
         lk_json_close(json, '}');
     }
@@ -124,7 +124,7 @@ static bool reply_groups(lk_request *request, const lk_dupes *dupes, size_t offs
 static bool is_unmade(lk_index *index)
 {
     lk_error failure;
-    g_autoptr(lk_stacks) none = lk_get_stacks(index, NULL, 0, &failure);
+    g_autoptr(lk_stacks) none = lk_get_stacks(index, nullptr, 0, &failure);
     return !none && failure.status == LK_ERROR_NOT_FOUND;
 }
 
@@ -144,7 +144,7 @@ bool lk_on_dupes(lk_request *request)
     answer *a = &finder->answers[similar];
     a->expiry = 0;
     if (a->dupes || is_unmade(finder->index))
-        return reply_groups(request, a->dupes ? a->dupes : &(lk_dupes){0}, offset, limit);
+        return reply_groups(request, a->dupes ? a->dupes : &(lk_dupes){}, offset, limit);
     request->error = a->failure;
     return false;
 }

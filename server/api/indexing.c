@@ -40,12 +40,12 @@ static void update(lk_job *job)
     lk_indexer *indexer = (lk_indexer *)job;
     lk_update_options options = {
         .paths = indexer->paths, .progress = lk_job_progress, .context = job};
-    lk_error failure = {0};
+    lk_error failure = {};
     lk_update_report *report = lk_update(indexer->index, &options, &failure);
     tell_terminal(report, &failure);
     LK_LOCK(job);
     indexer->report = report;
-    indexer->failure = report ? (lk_error){0} : failure;
+    indexer->failure = report ? (lk_error){} : failure;
 }
 
 /* Paths that a run failed to add are not among the known folders, so they are tried again. */
@@ -106,6 +106,6 @@ bool lk_on_indexing(lk_request *request)
 
 bool lk_on_refresh(lk_request *request)
 {
-    lk_indexer_start(request->server->indexer, NULL);
+    lk_indexer_start(request->server->indexer, nullptr);
     return reply_state(request, MHD_HTTP_ACCEPTED);
 }

@@ -6,7 +6,7 @@ static void add_folders(lk_json *json, const lk_info *info)
 {
     lk_json_open(json, "folders", '[');
     for (size_t n = 0; n < info->folder_count; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_name(json, "name", info->folders[n].path);
         lk_json_count(json, "files", info->folders[n].files);
         lk_json_bool(json, "offline", info->folders[n].offline);
@@ -19,7 +19,7 @@ static void add_methods(lk_json *json, const lk_info *info)
 {
     lk_json_open(json, "methods", '[');
     for (size_t n = 0; n < info->method_count; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "name", info->methods[n].name);
         lk_json_count(json, "items", info->methods[n].items);
         if (info->methods[n].model)
@@ -34,7 +34,7 @@ static void add_topic(lk_json *json, const char *key, lk_topic topic)
     lk_json_open(json, key, '[');
     const lk_choice *choice;
     for (size_t n = 0; (choice = lk_choice_at(topic, n)); n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "name", choice->name);
         lk_json_text(json, "summary", choice->summary);
         lk_json_close(json, '}');

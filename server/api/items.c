@@ -12,7 +12,7 @@ static bool is_tag(const lk_label *label)
 static void add_files(lk_json *json, int64_t item, const lk_details *details)
 {
     for (size_t n = 0; details->names[n]; n++) {
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_name(json, "name", details->names[n]);
         lk_json_integer(json, "item", item);
         lk_json_count(json, "bytes", details->bytes);
@@ -27,7 +27,7 @@ static void add_tags(lk_json *json, const lk_details *details)
     for (size_t n = 0; n < details->label_count; n++) {
         if (!is_tag(&details->labels[n]))
             continue;
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "name", details->labels[n].text);
         lk_json_count(json, "people", details->labels[n].users);
         lk_json_close(json, '}');
@@ -42,7 +42,7 @@ static void add_labels(lk_json *json, const lk_details *details)
         const lk_label *label = &details->labels[n];
         if (is_tag(label))
             continue;
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_text(json, "source", label->source);
         lk_json_text(json, "text", label->text);
         if (label->file)
@@ -77,11 +77,13 @@ bool lk_on_item(lk_request *request)
     if (!lk_parse_item(request, request->subject, &item))
         return false;
     g_autoptr(lk_details) details = lk_get_details(index, item, &request->error);
-    g_autoptr(lk_stacks) found = details ? lk_get_stacks(index, &item, 1, &request->error) : NULL;
+    g_autoptr(lk_stacks) found =
+        details ? lk_get_stacks(index, &item, 1, &request->error) : nullptr;
     if (!found)
         return false;
     const lk_stack *stack = found->stacks;
-    g_autoptr(lk_details) twin = stack->twin ? lk_get_details(index, stack->twin, NULL) : NULL;
+    g_autoptr(lk_details) twin =
+        stack->twin ? lk_get_details(index, stack->twin, nullptr) : nullptr;
 
     lk_json *json = lk_json_start();
     add_facts(json, stack, details);
@@ -101,13 +103,13 @@ bool lk_on_names(lk_request *request)
     g_autoptr(lk_stacks) found =
         items ? lk_get_stacks(request->server->index, (const void *)items->data, items->len,
                               &request->error)
-              : NULL;
+              : nullptr;
     if (!found)
         return false;
     lk_json *json = lk_json_start();
     lk_json_open(json, "names", '[');
     for (size_t n = 0; n < found->count; n++)
-        lk_json_text(json, NULL, found->stacks[n].name);
+        lk_json_text(json, nullptr, found->stacks[n].name);
     lk_json_close(json, ']');
     return lk_reply_json(request, MHD_HTTP_OK, json);
 }
@@ -122,7 +124,7 @@ static bool change_tag(lk_request *request, bool remove)
         return false;
     lk_tag_change change = {
         .tag = tag, .remove = remove, .items = (const void *)items->data, .item_count = items->len};
-    return lk_change_tag(request->server->index, &change, NULL, &request->error) &&
+    return lk_change_tag(request->server->index, &change, nullptr, &request->error) &&
            lk_reply_empty(request, MHD_HTTP_NO_CONTENT);
 }
 

@@ -12,7 +12,7 @@ enum {
 };
 
 /* The formats that every browser shows. */
-static const char *const shown[] = {"jpeg", "png", "gif", "webp", "avif", "bmp", NULL};
+static const char *const shown[] = {"jpeg", "png", "gif", "webp", "avif", "bmp", nullptr};
 
 bool lk_on_upload(lk_request *request)
 {
@@ -21,7 +21,7 @@ bool lk_on_upload(lk_request *request)
                     .size = request->body->len};
     if (!clue.size)
         return lk_refuse(&request->error, "the upload is empty; send a file as the body");
-    lk_jpeg *jpeg = lk_render(request->server->index, &clue, NULL, &request->error);
+    lk_jpeg *jpeg = lk_render(request->server->index, &clue, nullptr, &request->error);
     if (!jpeg)
         return false;
     g_autofree char *id =
@@ -36,7 +36,7 @@ bool lk_on_upload(lk_request *request)
 
 static bool reply_rendered(lk_request *request, lk_render_options options)
 {
-    g_auto(lk_clue_list) list = {0};
+    g_auto(lk_clue_list) list = {};
     double seconds = NAN;
     options.seconds = &seconds;
     return lk_read_subject(request, &list) && lk_read_seconds(request, &seconds) &&
@@ -46,7 +46,7 @@ static bool reply_rendered(lk_request *request, lk_render_options options)
 
 bool lk_on_thumbnail(lk_request *request)
 {
-    return reply_rendered(request, (lk_render_options){0});
+    return reply_rendered(request, (lk_render_options){});
 }
 
 bool lk_on_regions(lk_request *request)
@@ -76,7 +76,7 @@ bool lk_on_file(lk_request *request)
     if (!original || !lk_reply_file(request, g_steal_fd(&original->file), item, original->mime))
         return false;
     g_autofree char *name = g_utf8_make_valid(strrchr(original->name, '/') + 1, -1);
-    g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
+    g_autofree char *escaped = g_uri_escape_string(name, nullptr, FALSE);
     lk_reply_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, "attachment; filename*=UTF-8''%s",
                     escaped);
     return true;

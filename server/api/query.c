@@ -25,7 +25,7 @@ void lk_clue_list_clear(lk_clue_list *list)
 static bool find_picture(lk_request *request, lk_clue_list *list, size_t n, const char *id)
 {
     lk_clue *clue = &list->clues[n];
-    clue->text = *id == 'u' ? id : NULL;
+    clue->text = *id == 'u' ? id : nullptr;
     if (!clue->text)
         return lk_parse_item(request, id, &clue->item);
     list->uploads[n] = lk_uploads_find(&request->server->uploads, id);

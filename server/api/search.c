@@ -33,7 +33,7 @@ static bool see(GHashTable *seen, const lk_stack *stack)
 /* The best hit of a stack stands for it, and an example's own stack is left out. */
 static void add_hits(lk_json *json, const lk_results *results, const lk_stacks *stacks)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     for (size_t n = results->count; n < stacks->count; n++)
         see(seen, &stacks->stacks[n]);
     lk_json_open(json, "results", '[');
@@ -41,7 +41,7 @@ static void add_hits(lk_json *json, const lk_results *results, const lk_stacks *
         const lk_stack *stack = &stacks->stacks[n];
         if (!see(seen, stack))
             continue;
-        lk_json_open(json, NULL, '{');
+        lk_json_open(json, nullptr, '{');
         lk_json_hit(json, &results->hits[n]);
         lk_json_integer(json, "item", stack->item);
         lk_json_integer(json, "width", stack->width);
@@ -63,7 +63,7 @@ bool lk_on_search(lk_request *request)
                                  .rerank = lk_parameter(request, "rerank"),
                                  .limit = DEFAULT_RESULTS,
                                  .once = true};
-    g_auto(lk_clue_list) list = {0};
+    g_auto(lk_clue_list) list = {};
     if (!lk_read_query(request, &list) || !lk_read_filters(request, &options) ||
         !lk_read_flag(request, "literal", &options.literal) ||
         !lk_read_count(request, "k", 1, LK_MOST_RESULTS, &options.limit))
@@ -71,7 +71,7 @@ bool lk_on_search(lk_request *request)
     lk_query query = {.clues = list.clues, .clue_count = list.count};
     g_autoptr(lk_results) results =
         lk_search(request->server->index, &query, &options, &request->error);
-    g_autoptr(lk_stacks) stacks = results ? stacks_of(request, results, &list) : NULL;
+    g_autoptr(lk_stacks) stacks = results ? stacks_of(request, results, &list) : nullptr;
     if (!stacks)
         return false;
     lk_json *json = lk_json_start();
@@ -83,14 +83,14 @@ bool lk_on_search(lk_request *request)
 
 static void add_point(lk_json *json, lk_spot spot, int width, int height)
 {
-    lk_json_number(json, NULL, spot.x / width);
-    lk_json_number(json, NULL, spot.y / height);
+    lk_json_number(json, nullptr, spot.x / width);
+    lk_json_number(json, nullptr, spot.y / height);
 }
 
 bool lk_on_matches(lk_request *request)
 {
-    g_auto(lk_clue_list) list = {0};
-    g_autoptr(GArray) items = lk_read_query(request, &list) ? lk_read_items(request) : NULL;
+    g_auto(lk_clue_list) list = {};
+    g_autoptr(GArray) items = lk_read_query(request, &list) ? lk_read_items(request) : nullptr;
     if (!items)
         return false;
     if (list.count > 1 || items->len > 1)
@@ -102,7 +102,7 @@ bool lk_on_matches(lk_request *request)
     lk_json *json = lk_json_start();
     lk_json_open(json, "points", '[');
     for (size_t n = 0; n < matches->count; n++) {
-        lk_json_open(json, NULL, '[');
+        lk_json_open(json, nullptr, '[');
         add_point(json, matches->pairs[n].example, matches->example_width, matches->example_height);
         add_point(json, matches->pairs[n].item, matches->item_width, matches->item_height);
         lk_json_close(json, ']');

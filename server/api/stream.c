@@ -18,18 +18,18 @@ typedef struct {
 } showing;
 
 /* While ffmpeg is silent nothing is sent, so no failure to send tells that the viewer has gone. */
-static bool is_wanted(G_GNUC_UNUSED const lk_progress *progress, void *context)
+static bool is_wanted([[maybe_unused]] const lk_progress *progress, void *context)
 {
     const showing *s = context;
     return poll(&(struct pollfd){.fd = s->socket, .events = POLLRDHUP}, 1, 0) <= 0;
 }
 
-static ssize_t give(void *context, G_GNUC_UNUSED uint64_t position, char *out, size_t size)
+static ssize_t give(void *context, [[maybe_unused]] uint64_t position, char *out, size_t size)
 {
     showing *s = context;
     lk_client_note(&s->server->viewers, s->viewer, LK_CLIENT_KNOWN);
     size = MIN(size, BLOCK);
-    if (!lk_stream_read(s->stream, out, &size, NULL))
+    if (!lk_stream_read(s->stream, out, &size, nullptr))
         return MHD_CONTENT_READER_END_WITH_ERROR;
     return size ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;
 }

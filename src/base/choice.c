@@ -4,7 +4,7 @@
 
 const void *lk_choose(lk_choices choices, const char *noun, const char *name, lk_error *error)
 {
-    g_autoptr(GString) valid = g_string_new(NULL);
+    g_autoptr(GString) valid = g_string_new(nullptr);
     for (size_t n = 0; choices(n); n++) {
         if (g_ascii_strcasecmp(choices(n)->name, name) == 0)
             return choices(n);
@@ -12,5 +12,5 @@ const void *lk_choose(lk_choices choices, const char *noun, const char *name, lk
     }
     lk_set_error(error, LK_ERROR_USAGE, "there is no %s '%s'; choose from %s", noun, name,
                  valid->str);
-    return NULL;
+    return nullptr;
 }

@@ -76,7 +76,7 @@ static bool read_hex(const char *digits, uint32_t *value)
 
 bool lk_parse_colour(const char *text, uint8_t rgb[3])
 {
-    g_autoptr(GString) word = g_string_new(NULL);
+    g_autoptr(GString) word = g_string_new(nullptr);
     for (const char *letter = text; *letter; letter++)
         if (!g_ascii_isspace(*letter))
             g_string_append_c(word, g_ascii_tolower(*letter));

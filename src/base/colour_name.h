@@ -1,7 +1,6 @@
 /* Colours as CSS writes them. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Reads a name, or three or six hex digits with or without "#". Case and spaces do not matter. */

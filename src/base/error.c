@@ -6,7 +6,7 @@ static G_GNUC_PRINTF(4, 0) void compose(lk_error *error, lk_status status, const
                                         const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
-    g_autofree char *message = g_strjoin(": ", text, cause, NULL);
+    g_autofree char *message = g_strjoin(": ", text, cause, nullptr);
     g_strlcpy(error->message, message, sizeof error->message);
     error->status = status;
 }
@@ -16,7 +16,7 @@ void lk_set_error(lk_error *error, lk_status status, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (error)
-        compose(error, status, NULL, format, arguments);
+        compose(error, status, nullptr, format, arguments);
     va_end(arguments);
 }
 

@@ -36,17 +36,17 @@ bool lk_finder_exact(const lk_finder *finder, const char *name, size_t *found)
 {
     const char *const *entry =
         finder->count ? bsearch(&name, finder->names, finder->count, sizeof *entry, lk_by_name)
-                      : NULL;
+                      : nullptr;
     if (entry)
         *found = (size_t)(entry - finder->names);
-    return entry != NULL;
+    return entry != nullptr;
 }
 
 static char *plain_form(const char *name)
 {
     while (name[0] == '.' && (name[1] == '/' || name[1] == '\\'))
         name += 2;
-    bool accented = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
+    bool accented = !g_str_is_ascii(name) && g_utf8_validate(name, -1, nullptr);
     return g_strdelimit(accented ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name),
                         "\\", '/');
 }
@@ -65,7 +65,7 @@ static GHashTable *list_endings(const lk_finder *finder, size_t slashes, bool ba
     GHashTable *endings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t n = 0; n < finder->count; n++) {
         g_autofree char *name = plain_form(finder->names[n]);
-        g_autofree char *stem = bare ? lk_path_stem(name) : NULL;
+        g_autofree char *stem = bare ? lk_path_stem(name) : nullptr;
         const char *key = ending(stem ? stem : name, slashes);
         fits *known = g_hash_table_lookup(endings, key);
         if (known)
@@ -81,7 +81,7 @@ static const fits *find_longer(lk_finder *finder, const char *name)
     size_t slashes = 0;
     for (const char *p = name; *p; p++)
         slashes += *p == '/';
-    const fits *found = NULL;
+    const fits *found = nullptr;
     for (int bare = 0; bare < 2 && !found && slashes < MOST_PARTS; bare++) {
         GHashTable **endings = &finder->endings[slashes][bare];
         if (!*endings)
@@ -110,7 +110,7 @@ static bool is_digits(const char *name)
 static fits find_padded(lk_finder *finder, const char *number)
 {
     g_autoptr(GString) padded = g_string_new(number);
-    fits all = {0};
+    fits all = {};
     for (int zeros = 0; zeros < MOST_ZEROS && !all.second; zeros++) {
         const fits *some = find_longer(finder, g_string_prepend_c(padded, '0')->str);
         if (some)
@@ -155,7 +155,7 @@ bool lk_finder_match(lk_finder *finder, const char *name, size_t *found, lk_erro
     g_autofree char *stem = lk_path_stem(plain);
     if (find_shorter(finder, plain, found) || find_shorter(finder, stem, found))
         return true;
-    fits padded = is_digits(name) ? find_padded(finder, name) : (fits){0};
+    fits padded = is_digits(name) ? find_padded(finder, name) : (fits){};
     return padded.first ? choose(finder, name, padded, found, error)
                         : fail_as_unknown(finder, name, error);
 }

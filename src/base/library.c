@@ -13,7 +13,7 @@ static bool find_functions(const lk_library *library)
         address = dlsym(handle, name);
         pointer = mempcpy(pointer, &address, sizeof address);
     }
-    return address != NULL;
+    return address != nullptr;
 }
 
 bool lk_library_load(lk_library *library, lk_error *error)

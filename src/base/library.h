@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-#define LK_LIBRARY_POINTER(function) __typeof__(function) *function;
+#define LK_LIBRARY_POINTER(function) typeof(function) *function;
 #define LK_LIBRARY_NAME(function) #function "\0"
 
 typedef struct {

@@ -42,7 +42,7 @@ static bool convert_from_utf16(lk_lines *lines)
         continue;
     size_t length;
     g_autofree char *text = g_convert(lines->buffer->str, (gssize)lines->buffer->len, "UTF-8",
-                                      "UTF-16", NULL, &length, NULL);
+                                      "UTF-16", nullptr, &length, nullptr);
     if (!text)
         return lk_fail(&lines->failure, LK_ERROR_INPUT, "%s is broken UTF-16; save it as UTF-8",
                        lines->path);
@@ -55,15 +55,15 @@ lk_lines *lk_lines_open(const char *path, lk_error *error)
     FILE *file = fopen(path, "re");
     if (!file) {
         lk_set_errno(error, "cannot read %s", path);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(lk_lines) lines = g_new(lk_lines, 1);
-    *lines = (lk_lines){g_strdup(path), file, g_string_new(NULL), .number = 1};
+    *lines = (lk_lines){g_strdup(path), file, g_string_new(nullptr), .number = 1};
     refill(lines);
     const char *first = lines->buffer->str;
     if (memcmp(first, "\xFF\xFE", 2) == 0 || memcmp(first, "\xFE\xFF", 2) == 0)
         convert_from_utf16(lines);
-    return lk_lines_ok(lines, error) ? g_steal_pointer(&lines) : NULL;
+    return lk_lines_ok(lines, error) ? g_steal_pointer(&lines) : nullptr;
 }
 
 void lk_lines_close(lk_lines *lines)
@@ -131,7 +131,7 @@ static bool buffer_line(lk_lines *lines, scan *s)
 
 bool lk_lines_next(lk_lines *lines, lk_line *line)
 {
-    scan s = {0};
+    scan s = {};
     if (lines->failure.status)
         return false;
     /* Files that were joined with cat have a mark at the start of each part. */

@@ -18,10 +18,10 @@ static FILE *open_draft(lk_outfile *file, mode_t mode)
 {
     file->target = lk_path_resolve(file->path);
     g_autofree char *folder = g_path_get_dirname(file->target);
-    g_autofree char *draft = g_build_filename(folder, ".likeness-XXXXXX", NULL);
+    g_autofree char *draft = g_build_filename(folder, ".likeness-XXXXXX", nullptr);
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, (int)mode);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     file->draft = g_steal_pointer(&draft);
     return fdopen(descriptor, "w");
 }
@@ -51,7 +51,7 @@ lk_outfile *lk_outfile_open(const char *path, lk_error *error)
     if (file->stream)
         return g_steal_pointer(&file);
     lk_set_errno(error, "cannot write %s", path);
-    return NULL;
+    return nullptr;
 }
 
 void lk_outfile_close(lk_outfile *file)

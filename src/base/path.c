@@ -12,7 +12,7 @@ static char *without_root_slash(char *path)
 
 char *lk_path_absolute(const char *path)
 {
-    return without_root_slash(g_canonicalize_filename(path, NULL));
+    return without_root_slash(g_canonicalize_filename(path, nullptr));
 }
 
 char *lk_path_existing(const char *path, struct stat *status)
@@ -25,23 +25,23 @@ char *lk_path_existing(const char *path, struct stat *status)
 
 char *lk_path_resolve(const char *path)
 {
-    char *whole = realpath(path, NULL);
+    char *whole = realpath(path, nullptr);
     if (whole)
         return without_root_slash(whole);
 
     struct stat status;
     g_autofree char *absolute = lk_path_absolute(path);
     g_autofree char *existing = lk_path_existing(absolute, &status);
-    g_autofree char *real = realpath(existing, NULL);
+    g_autofree char *real = realpath(existing, nullptr);
     return g_strconcat(real ? without_root_slash(real) : existing, absolute + strlen(existing),
-                       NULL);
+                       nullptr);
 }
 
 const char *lk_path_below(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
     if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
+        return nullptr;
     return path + length;
 }
 

@@ -2,7 +2,6 @@
  * and a file's name is its folder's path followed by its own. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/stat.h>
 
 /* Absolute, with "." and ".." folded away, without asking the file system. */

@@ -19,7 +19,7 @@ static void *work(void *data)
     for (size_t task; !p->stopped && (task = p->next_task++) < p->count;)
         if (!p->run(task, worker, p->context))
             p->stopped = true;
-    return NULL;
+    return nullptr;
 }
 
 bool lk_parallel(unsigned threads, size_t count, lk_task_fn run, void *context)
@@ -27,7 +27,7 @@ bool lk_parallel(unsigned threads, size_t count, lk_task_fn run, void *context)
     pool p = {.run = run, .context = context, .count = count};
     g_autoptr(GPtrArray) started = g_ptr_array_new();
     while (started->len + 1 < MIN(threads, count)) {
-        GThread *thread = g_thread_try_new("likeness", work, &p, NULL);
+        GThread *thread = g_thread_try_new("likeness", work, &p, nullptr);
         if (!thread)
             break; /* the threads we have will do it all */
         g_ptr_array_add(started, thread);

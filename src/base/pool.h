@@ -1,7 +1,6 @@
 /* Running independent tasks on several threads. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Does one task. `worker` is below the thread count, and no two running tasks share it, so it can

@@ -3,7 +3,6 @@
 #include "base/select.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 static bool before(lk_pick a, lk_pick b)
 {
@@ -68,7 +67,7 @@ void lk_sort_picks(lk_pick *picks, size_t count)
         insertion_sort(picks, count);
         return;
     }
-    uint32_t starts[4][257] = {0};
+    uint32_t starts[4][257] = {};
     for (size_t i = 0; i < count; i++)
         for (int digit = 0; digit < 4; digit++)
             starts[digit][(sort_key(picks[i].value) >> 8 * digit & 255) + 1]++;

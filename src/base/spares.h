@@ -23,7 +23,7 @@ static inline void lk_spares_give(lk_spares *spares, void *spare)
 {
     g_mutex_lock(&spares->lock);
     g_queue_push_head(&spares->idle, spare);
-    void *surplus = spares->idle.length > spares->most ? g_queue_pop_tail(&spares->idle) : NULL;
+    void *surplus = spares->idle.length > spares->most ? g_queue_pop_tail(&spares->idle) : nullptr;
     g_mutex_unlock(&spares->lock);
     if (surplus)
         spares->free(surplus);

@@ -27,14 +27,14 @@ static bool ends_field(char c, char separator)
 static const char *skip_quoted(const char *p, char separator)
 {
     if (*p != '"')
-        return NULL;
+        return nullptr;
     do
         p = strchr(p + 1, '"');
     while (p && *++p == '"');
     const char *next = p;
     while (next && !ends_field(*next, separator) && is_padding(*next, separator))
         next++;
-    return next && ends_field(*next, separator) ? p : NULL;
+    return next && ends_field(*next, separator) ? p : nullptr;
 }
 
 /* Finds the field at `*at`, and leaves that at the separator after it. */
@@ -43,7 +43,7 @@ static lk_field find_field(const char *line, size_t *at, char separator)
     while (is_padding(line[*at], separator))
         ++*at;
     const char *closed = skip_quoted(line + *at, separator);
-    lk_field field = {.start = *at, .quoted = closed != NULL};
+    lk_field field = {.start = *at, .quoted = closed != nullptr};
     if (closed)
         *at = (size_t)(closed - line);
     while (!ends_field(line[*at], separator))
@@ -138,15 +138,15 @@ lk_table *lk_table_open(const char *path, lk_fit_fn fit, lk_error *error)
 {
     lk_lines *lines = lk_lines_open(path, error);
     if (!lines)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_table) table = g_new0(lk_table, 1);
     table->path = g_strdup(path);
     table->lines = lines;
     table->fields = g_array_new(FALSE, FALSE, sizeof(lk_field));
-    table->texts = g_string_new(NULL);
+    table->texts = g_string_new(nullptr);
     take_sample(table);
     table->separator = best_separator(table, fit);
-    return lk_table_ok(table, error) ? g_steal_pointer(&table) : NULL;
+    return lk_table_ok(table, error) ? g_steal_pointer(&table) : nullptr;
 }
 
 void lk_table_close(lk_table *table)
@@ -168,7 +168,7 @@ char lk_table_separator(const lk_table *table)
 lk_fields lk_table_peek(lk_table *table, size_t n)
 {
     if (n >= table->sampled)
-        return (lk_fields){0};
+        return (lk_fields){};
     table->line = table->sample[n];
     return lk_table_fields(table);
 }

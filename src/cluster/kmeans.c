@@ -7,7 +7,6 @@
 #include "cluster/kmeans.h"
 
 #include <float.h>
-#include <stdbool.h>
 
 enum {
     SEED = 1,
@@ -28,7 +27,7 @@ static size_t draw(GRand *random, const float *weights, size_t count, double tot
  */
 static size_t take_best(const lk_targets *pool, const float *squares, float *nearest, double *total)
 {
-    double totals[LK_TILE] = {0};
+    double totals[LK_TILE] = {};
     for (size_t i = 0; i < pool->count; i++)
         for (size_t t = 0; t < LK_TILE; t++)
             totals[t] += MIN(nearest[i], squares[t * pool->stride + i]);

@@ -30,7 +30,7 @@ static float *find_origin(lk_matrix source)
     return origin;
 }
 
-static bool encode_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool encode_rows(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const lk_points *points = context;
     lk_matrix source = points->source;
@@ -98,7 +98,7 @@ typedef struct {
     void *context;
 } comparison;
 
-static bool compare_rows(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool compare_rows(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const comparison *c = context;
     g_autofree float *squares = g_new(float, c->targets->stride *LK_TILE);

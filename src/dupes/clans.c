@@ -45,7 +45,7 @@ static lk_pair firsts_of(lk_clans *clans, lk_pair pair)
 bool lk_clans_may_join(lk_clans *clans, lk_pair pair)
 {
     lk_pair firsts = firsts_of(clans, pair);
-    const GArray *foes = clans->foes[firsts.b] ? clans->foes[firsts.a] : NULL;
+    const GArray *foes = clans->foes[firsts.b] ? clans->foes[firsts.a] : nullptr;
     for (guint n = 0; foes && n < foes->len; n++)
         if (lk_partition_find(clans->parents, g_array_index(foes, uint32_t, n)) == firsts.b)
             return false;

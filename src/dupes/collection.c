@@ -32,14 +32,14 @@ static bool assign(lk_db *db, GHashTable *roles, const char *path, role given, l
 /* The role of each path that the options name. */
 static GHashTable *assign_roles(lk_db *db, const lk_dupes_options *options, lk_error *error)
 {
-    g_autoptr(GHashTable) roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (const char *const *path = options->paths; path && *path; path++)
         if (!assign(db, roles, *path, ASKED, error))
-            return NULL;
+            return nullptr;
     if (!g_hash_table_size(roles))
         g_hash_table_insert(roles, g_strdup(""), GINT_TO_POINTER(ASKED));
     if (options->against && !assign(db, roles, options->against, REFERENCE, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&roles);
 }
 
@@ -128,7 +128,7 @@ static void load_stars(lk_collection *c, lk_specimen *s)
 {
     /* One frame says nothing of a video, so only still images are copies by their looks. */
     if (lk_format_info(lk_format_called(s->format))->kind != LK_KIND_IMAGE) {
-        s->stars = (lk_constellation){0};
+        s->stars = (lk_constellation){};
         return;
     }
     g_autoptr(lk_cursor) row = lk_descriptors_of(c->db, c->keypoints, s->item);
@@ -166,7 +166,7 @@ static bool load(lk_collection *c, const lk_dupes_options *options, lk_error *er
     if (!lk_db_ok(c->db, error))
         return false;
     c->keypoints = lk_method_stored(c->methods, lk_method_keypoints.choice.name, error);
-    g_autoptr(GHashTable) roles = c->keypoints ? assign_roles(c->db, options, error) : NULL;
+    g_autoptr(GHashTable) roles = c->keypoints ? assign_roles(c->db, options, error) : nullptr;
     if (!roles)
         return false;
     load_files(c, roles);
@@ -181,17 +181,17 @@ lk_collection *lk_collection_load(const lk_index *index, const lk_dupes_options 
 {
     lk_db *db = lk_index_snapshot(index, error);
     if (!db)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_collection) c = g_new(lk_collection, 1);
     *c = (lk_collection){
         .db = db,
-        .against = options->against != NULL,
+        .against = options->against != nullptr,
         .dismissed = g_array_new(FALSE, FALSE, sizeof(lk_pair)),
         .holders = g_array_new(FALSE, FALSE, sizeof(lk_holder)),
         .names = g_string_chunk_new(1 << 16),
     };
     g_mutex_init(&c->lock);
-    return load(c, options, error) ? g_steal_pointer(&c) : NULL;
+    return load(c, options, error) ? g_steal_pointer(&c) : nullptr;
 }
 
 void lk_collection_free(lk_collection *collection)
@@ -214,7 +214,7 @@ static GBytes *fetch_preview(lk_collection *c, int64_t item)
     g_autoptr(lk_cursor) row =
         lk_select(c->db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
     size_t size = 0;
-    const void *jpeg = lk_next(row) ? lk_blob_at(row, 0, &size) : NULL;
+    const void *jpeg = lk_next(row) ? lk_blob_at(row, 0, &size) : nullptr;
     return g_bytes_new(jpeg, size);
 }
 
@@ -222,7 +222,7 @@ lk_image *lk_collection_preview(lk_collection *collection, uint32_t specimen)
 {
     g_autoptr(GBytes) jpeg = fetch_preview(collection, collection->specimens[specimen].item);
     lk_error error;
-    lk_image *image = lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
+    lk_image *image = lk_preview_decode(g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg),
                                         LK_WORKING_SIDE, LK_WORKING_SIDE, &error);
     if (!image) {
         LK_LOCK(&collection->lock);

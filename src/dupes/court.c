@@ -77,8 +77,8 @@ static lk_verdict compare_previews(lk_collection *c, lk_desk *desk, lk_pair pair
     const lk_constellation *a = &c->specimens[pair.a].stars, *b = &c->specimens[pair.b].stars;
     lk_affine maps[2];
     size_t count = guess_maps(a, b, fit, maps);
-    g_autoptr(lk_image) first = count ? lk_collection_preview(c, pair.a) : NULL;
-    g_autoptr(lk_image) second = first ? lk_collection_preview(c, pair.b) : NULL;
+    g_autoptr(lk_image) first = count ? lk_collection_preview(c, pair.a) : nullptr;
+    g_autoptr(lk_image) second = first ? lk_collection_preview(c, pair.b) : nullptr;
     lk_verdict verdict = {.kinship = LK_UNRELATED};
     for (size_t n = 0; second && n < count && verdict.kinship != LK_COPY; n++) {
         lk_affine map = lk_affine_then(lk_affine_inverse(chart_to(a, first)), maps[n]);
@@ -91,12 +91,12 @@ static lk_verdict compare_previews(lk_collection *c, lk_desk *desk, lk_pair pair
 static bool share_landmarks(lk_collection *c, lk_desk *desk, lk_pair pair)
 {
     g_autoptr(lk_image) first = lk_collection_preview(c, pair.a);
-    g_autoptr(lk_image) second = first ? lk_collection_preview(c, pair.b) : NULL;
+    g_autoptr(lk_image) second = first ? lk_collection_preview(c, pair.b) : nullptr;
     if (!second)
         return false;
-    g_autoptr(lk_landmarks) a = lk_landmarks_of(desk, first, (lk_box){0});
-    g_autoptr(lk_landmarks) b = lk_landmarks_of(desk, second, (lk_box){0});
-    return lk_landmarks_match(a, b, NULL).agreeing >= FEWEST_LANDMARKS;
+    g_autoptr(lk_landmarks) a = lk_landmarks_of(desk, first, (lk_box){});
+    g_autoptr(lk_landmarks) b = lk_landmarks_of(desk, second, (lk_box){});
+    return lk_landmarks_match(a, b, nullptr).agreeing >= FEWEST_LANDMARKS;
 }
 
 /* A few signatures can agree along the outlines of two things of one shape, so SIFT is asked too.
@@ -105,7 +105,7 @@ static bool show_one_scene(lk_collection *c, lk_desk *desk, lk_pair pair, const 
                            size_t count)
 {
     lk_consensus fit = lk_consensus_find(matches, count, lk_view_rules);
-    lk_pairing sums = {0};
+    lk_pairing sums = {};
     for (size_t n = 0; n < count && fit.inliers >= FEWEST_FOR_A_VIEW; n++)
         if (lk_match_agrees(&matches[n], fit.map, lk_view_rules.tolerance))
             lk_pairing_add(&sums, matches[n].from.at, matches[n].to.at, 1);

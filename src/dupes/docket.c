@@ -45,7 +45,7 @@ static uint32_t checksum(const lk_docket *docket, const record *r)
 
 static record record_of(const lk_docket *docket, lk_pair pair)
 {
-    record r = {0};
+    record r = {};
     memcpy(&r.a, docket->collection->specimens[pair.a].hash, sizeof r.a);
     memcpy(&r.b, docket->collection->specimens[pair.b].hash, sizeof r.b);
     return r;
@@ -53,9 +53,9 @@ static record record_of(const lk_docket *docket, lk_pair pair)
 
 static void read_records(lk_docket *docket)
 {
-    g_autofree char *bytes = NULL;
+    g_autofree char *bytes = nullptr;
     size_t size = 0, sound = 0;
-    g_file_get_contents(docket->path, &bytes, &size, NULL);
+    g_file_get_contents(docket->path, &bytes, &size, nullptr);
     for (record r; sound + sizeof r <= size; sound += sizeof r) {
         memcpy(&r, bytes + sound, sizeof r);
         if (r.checksum != checksum(docket, &r))
@@ -72,7 +72,7 @@ lk_docket *lk_docket_open(const lk_collection *collection)
     *docket = (lk_docket){
         .collection = collection,
         .path = lk_cache_path(collection->db, collection->keypoints, "verdicts"),
-        .records = g_hash_table_new_full(hash_record, is_same_pair, g_free, NULL),
+        .records = g_hash_table_new_full(hash_record, is_same_pair, g_free, nullptr),
         .unsaved = g_array_new(FALSE, FALSE, sizeof(record)),
     };
     read_records(docket);
@@ -91,7 +91,7 @@ const lk_verdict *lk_docket_find(const lk_docket *docket, lk_pair pair)
 {
     record wanted = record_of(docket, pair);
     const record *found = g_hash_table_lookup(docket->records, &wanted);
-    return found ? &found->verdict : NULL;
+    return found ? &found->verdict : nullptr;
 }
 
 void lk_docket_add(lk_docket *docket, lk_pair pair, lk_verdict verdict)
@@ -113,7 +113,7 @@ void lk_docket_save(lk_docket *docket)
     mkdir(directory, 0700);
     int file = open(docket->path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (file >= 0) {
-        G_GNUC_UNUSED ssize_t written =
+        [[maybe_unused]] ssize_t written =
             write(file, docket->unsaved->data, docket->unsaved->len * sizeof(record));
         close(file);
     }

@@ -15,7 +15,7 @@ static lk_contender best_holder(const lk_specimen *s, lk_sidecars *sidecars)
     lk_contender best = lk_contender_for((lk_contender){.specimen = s}, s->holders, sidecars);
     for (uint32_t n = 1; n < s->holder_count; n++) {
         lk_contender rival = lk_contender_for(best, &s->holders[n], sidecars);
-        best = lk_compare_contenders(&rival, &best, NULL) < 0 ? rival : best;
+        best = lk_compare_contenders(&rival, &best, nullptr) < 0 ? rival : best;
     }
     return best;
 }
@@ -35,7 +35,7 @@ static GArray *choose_heads(lk_relative *relatives, const uint32_t *firsts, uint
     for (uint32_t n = 0; n < count; n++) {
         uint32_t *head = &relatives[firsts[n]].head;
         if (firsts[n] == n ||
-            lk_compare_contenders(&relatives[n].best, &relatives[*head].best, NULL) < 0)
+            lk_compare_contenders(&relatives[n].best, &relatives[*head].best, nullptr) < 0)
             *head = n;
     }
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(lk_pair));
@@ -82,7 +82,7 @@ lk_relative *lk_families_settle(lk_court *court, lk_clans *clans, lk_sidecars *s
         g_array_unref(pairs);
         pairs = choose_heads(relatives, firsts, clans->count);
         if (!lk_court_hear(court, pairs))
-            return NULL;
+            return nullptr;
     }
     follow_links(relatives, clans);
     for (uint32_t n = 0; n < clans->count; n++)

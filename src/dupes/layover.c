@@ -10,8 +10,8 @@ enum {
     MOST_STEPS = 5,
 };
 
-static const float softness = 1.1F;
-static const float settled = 0.06F; /* pixels */
+constexpr float softness = 1.1F;
+constexpr float settled = 0.06F; /* pixels */
 
 float lk_tile_misfit(const lk_tile *tile)
 {
@@ -114,7 +114,7 @@ static lk_affine solve(equations e)
 /* Improves the map. False if it is as good as it will get. */
 static bool step(lk_layover *l)
 {
-    equations e = {0};
+    equations e = {};
     for (size_t n = 0; n < lk_tile_count(l); n++)
         add_tile(e, &l->tiles[n]);
     lk_affine nudge = solve(e);

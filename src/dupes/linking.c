@@ -120,11 +120,12 @@ bool lk_link_kin(lk_court *court, lk_kinship wanted, lk_clans *clans)
     g_autoptr(lk_star_table) table = lk_star_table_new(court->collection, wanted);
     g_autofree suitor *suitors = g_new0(suitor, clans->count);
     g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autoptr(GHashTable) misses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) misses =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr);
     for (uint32_t n = 0; n < clans->count; n++)
         if (court->collection->specimens[n].asked)
             g_array_append_val(due, n);
-    linking l = {court, clans, wanted, table, suitors, due, NULL, misses};
+    linking l = {court, clans, wanted, table, suitors, due, nullptr, misses};
     for (bool more = true; more;)
         if (!play_round(&l, &more))
             return false;
@@ -134,7 +135,7 @@ bool lk_link_kin(lk_court *court, lk_kinship wanted, lk_clans *clans)
 /* For each stem that a RAW file has, its specimen. */
 static GHashTable *find_raws(const lk_collection *c)
 {
-    GHashTable *raws = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *raws = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (const lk_specimen *s = c->specimens; s < c->specimens + c->count; s++)
         for (uint32_t n = 0; s->raw && n < s->holder_count; n++)
             g_hash_table_insert(raws, lk_path_stem(s->holders[n].name), (void *)s);

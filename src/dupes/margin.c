@@ -18,7 +18,7 @@ static float flatness(lk_levels levels)
 
 lk_margin lk_margin_of(const lk_sheet *sheet, lk_affine map, const lk_sheet *other)
 {
-    lk_levels outside = {0}, rim = {0};
+    lk_levels outside = {}, rim = {};
     for (int y = 0; y < sheet->height; y += PACE)
         for (int x = 0; x < sheet->width; x += PACE) {
             lk_point p = lk_affine_apply(map, (lk_point){(float)x + 0.5F, (float)y + 0.5F});

@@ -53,12 +53,12 @@ typedef struct {
     int cover;      /* the picture with a bar, a frame or a window here, or NEITHER */
 } surface;
 
-static const float mostly = 0.45F;
+constexpr float mostly = 0.45F;
 
 static surface survey(const study *s, const lk_tile *tile)
 {
     surface found = {.cover = NEITHER};
-    lk_levels levels[2] = {0};
+    lk_levels levels[2] = {};
     for (int side = 0; side < 2 && tile->shared; side++)
         for (int n = 0; n < LK_PATCH_AREA; n++)
             lk_levels_add(&levels[side], level_at(s, s->sharp, side, tile, n));
@@ -160,7 +160,7 @@ static tally take_tally(const study *s)
 {
     const lk_layover *l = s->l;
     const surface *surfaces = find_covers(s);
-    tally t = {0};
+    tally t = {};
     for (int n = 0; n < (int)lk_tile_count(l); n++) {
         const lk_covariances *c = &l->tiles[n].seen;
         const surface *here = &surfaces[n];

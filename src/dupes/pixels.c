@@ -22,7 +22,7 @@ lk_pixel_lab *lk_pixel_lab_new(void)
 {
     lk_pixel_lab *lab = g_new(lk_pixel_lab, 1);
     g_mutex_init(&lab->lock);
-    lab->digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    lab->digests = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     return lab;
 }
 
@@ -38,18 +38,18 @@ void lk_pixel_lab_free(lk_pixel_lab *lab)
 static const lk_image *decode_whole(lk_reader *reader, const lk_specimen *s)
 {
     if ((int64_t)s->width * s->height > MOST_PIXELS)
-        return NULL;
+        return nullptr;
     for (const lk_holder *file = s->holders; file < s->holders + s->holder_count; file++) {
         lk_content content;
         lk_picture picture;
-        if (!lk_reader_load(reader, file->name, &content, NULL) ||
+        if (!lk_reader_load(reader, file->name, &content, nullptr) ||
             memcmp(content.hash.bytes, s->hash, sizeof s->hash) != 0)
             continue;
-        bool whole = lk_reader_decode_within(reader, MAX(s->width, s->height), &picture, NULL) &&
+        bool whole = lk_reader_decode_within(reader, MAX(s->width, s->height), &picture, nullptr) &&
                      picture.image->width == s->width && picture.image->height == s->height;
-        return whole ? picture.image : NULL;
+        return whole ? picture.image : nullptr;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Keeps the first digest that it is offered for a specimen, and returns the one kept. */
@@ -66,7 +66,7 @@ static const XXH128_hash_t *recall(lk_pixel_lab *lab, const lk_specimen *s,
 static const XXH128_hash_t *digest_of(lk_pixel_lab *lab, lk_reader *reader, const lk_specimen *s,
                                       const lk_image **image)
 {
-    const XXH128_hash_t *known = recall(lab, s, NULL);
+    const XXH128_hash_t *known = recall(lab, s, nullptr);
     if (known || !(*image = decode_whole(reader, s)))
         return known;
     XXH128_hash_t digest = XXH3_128bits((*image)->pixels, (size_t)3 * s->width * s->height);
@@ -75,7 +75,7 @@ static const XXH128_hash_t *digest_of(lk_pixel_lab *lab, lk_reader *reader, cons
 
 static bool is_lossless(const lk_specimen *s)
 {
-    return g_strv_contains((const char *[]){"png", "bmp", NULL}, s->format);
+    return g_strv_contains((const char *[]){"png", "bmp", nullptr}, s->format);
 }
 
 static bool differ_in_a_stroke(const lk_image *a, const lk_image *b, int slack)
@@ -91,7 +91,7 @@ static bool differ_in_a_stroke(const lk_image *a, const lk_image *b, int slack)
 void lk_pixel_lab_test(lk_pixel_lab *lab, lk_reader *readers[2], const lk_specimen *a,
                        const lk_specimen *b, lk_verdict *verdict)
 {
-    const lk_image *first = NULL, *second = NULL;
+    const lk_image *first = nullptr, *second = nullptr;
     const XXH128_hash_t *x = digest_of(lab, readers[0], a, &first),
                         *y = digest_of(lab, readers[1], b, &second);
     verdict->pixels = !x || !y                 ? LK_PIXELS_UNTESTED

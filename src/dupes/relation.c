@@ -37,7 +37,7 @@ const char *lk_relation_name(lk_verdict verdict, const lk_specimen *original,
         {gained && gained != LK_MARGIN_SCENE && !tilted, "bordered"},
         {gained == LK_MARGIN_SCENE && !tilted, "uncropped"},
     };
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (size_t n = 0; n < G_N_ELEMENTS(changes); n++)
         if (changes[n].holds)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", changes[n].name);

@@ -32,8 +32,8 @@ static int by_merit(const void *p, const void *q)
     const entry *a = p, *b = q;
     if (a->group != b->group)
         return compare(a->group, b->group);
-    return a->head != b->head ? lk_compare_contenders(a->head, b->head, NULL)
-                              : lk_compare_contenders(&a->file, &b->file, NULL);
+    return a->head != b->head ? lk_compare_contenders(a->head, b->head, nullptr)
+                              : lk_compare_contenders(&a->file, &b->file, nullptr);
 }
 
 static guint hash_inode(const void *e)
@@ -86,7 +86,7 @@ static GArray *list_entries(const writing *w, lk_clans *clans, lk_sidecars *side
 static const lk_holder *kept_twin(const writing *w, const entry *e)
 {
     const lk_holder *best = w->relatives[e->specimen].best.holder;
-    return best != e->file.holder && (best == e->head->holder || best->reference) ? best : NULL;
+    return best != e->file.holder && (best == e->head->holder || best->reference) ? best : nullptr;
 }
 
 /* Sets the relation, and returns the name of the file that it is to. */
@@ -142,13 +142,13 @@ static bool is_upgrade(const entry *e, const entry *keeper)
     lk_contender rival = e->file;
     rival.holder = &promoted;
     return keeper->file.holder->reference && !rival.specimen->reference &&
-           lk_compare_contenders(&rival, &keeper->file, NULL) < 0;
+           lk_compare_contenders(&rival, &keeper->file, nullptr) < 0;
 }
 
 static lk_copy_group write_group(const writing *w, const entry *entries, size_t count)
 {
     lk_copy *files = lk_arena_keep(w->dupes, g_new(lk_copy, count));
-    lk_copy_group group = {files, count, NULL, 0};
+    lk_copy_group group = {files, count, nullptr, 0};
     lk_compare_contenders(&entries[0].file, &entries[1].file, &group.why);
     for (size_t n = 1; n < count; n++)
         if (entries[n].head == entries->head && is_upgrade(&entries[n], entries))
@@ -165,7 +165,8 @@ static lk_copy_group write_group(const writing *w, const entry *entries, size_t 
             .spare = is_spare(w, &entries[n]),
         };
         const char *other = relate(w, &entries[n], entries, &files[n]);
-        files[n].via = other == entries->file.holder->name ? NULL : lk_arena_copy(w->dupes, other);
+        files[n].via =
+            other == entries->file.holder->name ? nullptr : lk_arena_copy(w->dupes, other);
         group.waste += is_waste(&entries[n]) ? files[n].size : 0;
     }
     return group;
@@ -215,7 +216,7 @@ lk_dupes *lk_report_dupes(lk_court *court, lk_clans *clans, const lk_relative *r
         lk_pair pair = g_array_index(c->dismissed, lk_pair, n);
         dismissed[pair.a] |= pair.a == pair.b;
     }
-    g_autoptr(lk_assessor) assessor = find_spare ? lk_assessor_new(c->db) : NULL;
+    g_autoptr(lk_assessor) assessor = find_spare ? lk_assessor_new(c->db) : nullptr;
     writing w = {court, relatives, dismissed, assessor, lk_arena_new(sizeof(lk_dupes))};
     *w.dupes =
         (lk_dupes){.files = c->holders->len, .undescribed = c->undescribed, .stale = c->stale};

@@ -136,7 +136,7 @@ static size_t plan_probes(const lk_star_table *t, const lk_constellation *c, pro
 {
     size_t count = 0;
     for (uint32_t n = 0; n < MIN(c->count, t->net.asked); n++) {
-        lk_signature flips[PROBES] = {0};
+        lk_signature flips[PROBES] = {};
         size_t ways = 1;
         for (int d = 0; d < LK_DOUBTS; d++) {
             lk_signature bit = (lk_signature)1 << (c->stars[n].doubts[d] % 64) & t->net.key;

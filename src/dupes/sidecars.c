@@ -9,7 +9,7 @@
 static const char *const annexes[] = {".comments", "NKSC_PARAM"};
 
 /* Files with notes on any picture in their folder. */
-static const char *const ledgers[] = {".picasa.ini", "picasa.ini", "descript.ion", NULL};
+static const char *const ledgers[] = {".picasa.ini", "picasa.ini", "descript.ion", nullptr};
 
 static void free_owners(void *owners)
 {
@@ -26,7 +26,7 @@ lk_sidecars *lk_sidecars_new(void)
  */
 static void add_stems(GHashTable *owners, const char *name)
 {
-    const char *number = strrchr(name, '('), *end = number ? strstr(number, ").") : NULL;
+    const char *number = strrchr(name, '('), *end = number ? strstr(number, ").") : nullptr;
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
         int length = (int)(dot - name);
         g_hash_table_add(owners, g_strndup(name, length));
@@ -46,28 +46,28 @@ static void add_owners(GHashTable *owners, const char *name)
     else if (!lk_format_named(name))
         add_stems(owners, name);
     else if (!lk_named_like_image(name))
-        g_hash_table_add(owners, g_strconcat("/", stem, NULL));
+        g_hash_table_add(owners, g_strconcat("/", stem, nullptr));
 }
 
 /* False if any file there may have a sidecar. */
 static bool add_folder(GHashTable *owners, const char *folder)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
     for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
         g_autofree char *name = g_ascii_strdown(entry, -1);
         if (g_strv_contains(ledgers, name))
             return false;
         add_owners(owners, name);
     }
-    return listing != NULL;
+    return listing != nullptr;
 }
 
 /* The names and stems, in lower case, that have a sidecar in a folder. NULL if any may. */
 static GHashTable *list_owners(const char *folder)
 {
-    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t n = 0; n < G_N_ELEMENTS(annexes); n++) {
-        g_autofree char *annex = g_build_filename(folder, annexes[n], NULL);
+        g_autofree char *annex = g_build_filename(folder, annexes[n], nullptr);
         add_folder(owners, annex);
     }
     if (!add_folder(owners, folder))
@@ -82,7 +82,7 @@ bool lk_has_sidecar(lk_sidecars *sidecars, const char *path)
         g_hash_table_insert(sidecars, g_strdup(folder), list_owners(folder));
     GHashTable *owners = g_hash_table_lookup(sidecars, folder);
     g_autofree char *name = g_ascii_strdown(strrchr(path, '/') + 1, -1), *stem = lk_path_stem(name);
-    g_autofree char *live = g_strconcat("/", stem, NULL);
+    g_autofree char *live = g_strconcat("/", stem, nullptr);
     return !owners || g_hash_table_contains(owners, name) || g_hash_table_contains(owners, stem) ||
            (lk_named_like_image(name) && g_hash_table_contains(owners, live));
 }

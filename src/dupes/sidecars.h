@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Reads each folder once, when it is first asked about. */
 typedef GHashTable lk_sidecars;

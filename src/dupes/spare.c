@@ -34,8 +34,8 @@ void lk_assessor_free(lk_assessor *assessor)
 /* The catalogue lists a file once, and so knows nothing of the links to it. */
 static void add_targets(GHashTable *targets, const char *folder)
 {
-    char *roots[] = {(char *)lk_path_shown(folder), NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    char *roots[] = {(char *)lk_path_shown(folder), nullptr};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, nullptr);
     for (const FTSENT *entry; tree && (entry = fts_read(tree));)
         if (entry->fts_info == FTS_SL)
             g_hash_table_add(targets, lk_path_resolve(entry->fts_path));
@@ -46,7 +46,7 @@ static void add_targets(GHashTable *targets, const char *folder)
 static bool is_linked_to(lk_assessor *a, const char *path)
 {
     if (!a->targets) {
-        a->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        a->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
         g_autoptr(GPtrArray) folders = lk_folders_load(a->db);
         for (guint n = 0; n < folders->len; n++)
             add_targets(a->targets, ((const lk_folder *)folders->pdata[n])->path);

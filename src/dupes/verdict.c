@@ -7,8 +7,8 @@
 #include "base/select.h"
 #include "dupes/paint.h"
 
-static const float most_strain = 0.8F;   /* in a typical tile */
-static const float least_shared = 0.12F; /* of the area of either picture */
+constexpr float most_strain = 0.8F;   /* in a typical tile */
+constexpr float least_shared = 0.12F; /* of the area of either picture */
 
 static float quantile(lk_desk *desk, const float *values, size_t count, float share)
 {
@@ -64,7 +64,7 @@ typedef struct {
 static colour colour_about(const lk_image *image, lk_point centre, float reach)
 {
     const int side = 6;
-    float sums[3] = {0};
+    float sums[3] = {};
     for (int n = 0; n < side * side; n++) {
         int across = 2 * (n % side) + 1 - side, down = 2 * (n / side) + 1 - side;
         int x = CLAMP((int)(centre.x + reach * across / side), 0, image->width - 1);
@@ -79,7 +79,7 @@ static colour colour_about(const lk_image *image, lk_point centre, float reach)
 static void compare_colours(const lk_layover *l, const bool *changed, lk_verdict *v)
 {
     lk_affine map = lk_layover_map(l);
-    float *gaps = lk_desk_take(l->desk, lk_tile_count(l) * sizeof *gaps), vivid[2] = {0};
+    float *gaps = lk_desk_take(l->desk, lk_tile_count(l) * sizeof *gaps), vivid[2] = {};
     size_t count = 0;
     for (size_t n = 0; n < lk_tile_count(l); n++) {
         const lk_tile *tile = &l->tiles[n];

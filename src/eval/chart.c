@@ -26,7 +26,7 @@ static const lk_stroke FRAME = {.width = 0.7}, GRID = {.colour = 0xDDDDDD, .widt
 static const uint32_t colours[] = {0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7,
                                    0xE69F00, 0x56B4E9, 0x555555};
 
-static const double dashes[][4] = {{0}, {5, 2, 5, 2}, {1.2, 1.8, 1.2, 1.8}, {6, 2, 1.2, 2}};
+static const double dashes[][4] = {{}, {5, 2, 5, 2}, {1.2, 1.8, 1.2, 1.8}, {6, 2, 1.2, 2}};
 
 static const struct {
     int corners;
@@ -175,7 +175,7 @@ static double page_width(const lk_chart *chart)
 {
     lk_pen pen = lk_pen_start(LK_PNG, 1, 1);
     double width = ceil(draw_legend(&pen, chart)) + MARGIN;
-    G_GNUC_UNUSED g_autoptr(GString) page = lk_pen_finish(&pen, NULL);
+    [[maybe_unused]] g_autoptr(GString) page = lk_pen_finish(&pen, nullptr);
     return width;
 }
 

@@ -11,16 +11,16 @@ typedef struct {
 } sort;
 
 static const sort sorts[] = {
-    {{"text", NULL}, LK_CLUE_TEXT, false, 1},
-    {{"example", NULL}, LK_CLUE_EXAMPLE, true, 1},
-    {{"not", NULL}, LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
-    {{"color", NULL}, LK_CLUE_COLOR, false, 1},
-    {{"sketch", NULL}, LK_CLUE_SKETCH, true, 1},
+    {{"text", nullptr}, LK_CLUE_TEXT, false, 1},
+    {{"example", nullptr}, LK_CLUE_EXAMPLE, true, 1},
+    {{"not", nullptr}, LK_CLUE_EXAMPLE, true, LK_UNLIKE_WEIGHT},
+    {{"color", nullptr}, LK_CLUE_COLOR, false, 1},
+    {{"sketch", nullptr}, LK_CLUE_SKETCH, true, 1},
 };
 
 static const lk_choice *sort_at(size_t n)
 {
-    return n < G_N_ELEMENTS(sorts) ? &sorts[n].choice : NULL;
+    return n < G_N_ELEMENTS(sorts) ? &sorts[n].choice : nullptr;
 }
 
 static const sort *sort_of(lk_fields row, lk_error *error)
@@ -28,12 +28,12 @@ static const sort *sort_of(lk_fields row, lk_error *error)
     if (row.count >= 3)
         return lk_choose(sort_at, "kind of clue", row.at[1].text, error);
     lk_set_error(error, LK_ERROR_INPUT, "a line must be a query, a kind of clue and its value");
-    return NULL;
+    return nullptr;
 }
 
 static size_t is_clue(lk_fields row)
 {
-    return sort_of(row, NULL) != NULL;
+    return sort_of(row, nullptr) != nullptr;
 }
 
 /* Quotes around words ask for a phrase, unless it is a spreadsheet that has put them there. */
@@ -65,7 +65,7 @@ static bool read_line(lk_truth *truth, lk_table *table, const char *path, lk_err
     const sort *s = sort_of(row, error);
     if (!s)
         return false;
-    g_autofree char *value = value_of(table, row, s->kind), *file = NULL;
+    g_autofree char *value = value_of(table, row, s->kind), *file = nullptr;
     uint32_t entry = LK_NO_ENTRY;
     if (s->is_file && !lk_truth_locate(truth, path, value, &entry, &file, error))
         return false;
@@ -93,7 +93,8 @@ bool lk_read_clues(lk_truth *truth, const char *path, lk_error *error)
         return false;
     truth->clues =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    g_autoptr(GHashTable) headings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) headings =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     while (lk_table_next(table)) {
         lk_fields row = lk_table_fields(table);
         if (!g_hash_table_size(truth->clues) && !is_clue(row)) {

@@ -36,7 +36,7 @@ static bool add_member(builder *b, const char *concept_name, size_t entry, const
     }
     if (!b->questions[entry])
         b->questions[entry] = lk_truth_add_question(b->truth, name, (uint32_t)entry);
-    if (g_ptr_array_find(b->questions[entry]->groups, group, NULL))
+    if (g_ptr_array_find(b->questions[entry]->groups, group, nullptr))
         return false;
     g_ptr_array_add(b->questions[entry]->groups, group);
     g_array_append_vals(group->judgments, &(lk_judgment){(uint32_t)entry, 1}, 1);
@@ -78,7 +78,7 @@ static bool read_line(builder *b, lk_table *table, lk_error *error)
         return add_member(b, row.at[0].text, entry, name) ||
                lk_table_fail(table, error, "'%s' is repeated under %s; remove one", name,
                              row.at[0].text);
-    if (!b->truth->questions->len && lk_finder_match(finder, row.at[0].text, &entry, NULL))
+    if (!b->truth->questions->len && lk_finder_match(finder, row.at[0].text, &entry, nullptr))
         return lk_table_fail(table, error,
                              "'%s' is not in the collection; the concept goes first, "
                              "and then the name",
@@ -90,7 +90,7 @@ static bool names_an_item(const builder *b, lk_fields row)
 {
     size_t entry;
     return row.count <= 2 &&
-           lk_finder_match(b->truth->roster->finder, row.at[row.count - 1].text, &entry, NULL);
+           lk_finder_match(b->truth->roster->finder, row.at[row.count - 1].text, &entry, nullptr);
 }
 
 /* A line at the top that names nothing is a title or a header, if its first word is no other line's

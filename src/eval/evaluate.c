@@ -13,7 +13,7 @@
 
 static bool check_options(const lk_eval_options *options, lk_error *error)
 {
-    if ((options->truth != NULL) + options->truth_folders + (options->qrels != NULL) != 1)
+    if ((options->truth != nullptr) + options->truth_folders + (options->qrels != nullptr) != 1)
         return lk_fail(error, LK_ERROR_USAGE,
                        "give the ground truth in one way: --truth FILE, --truth-folders or "
                        "--qrels FILE");
@@ -42,13 +42,13 @@ static bool set_scores(lk_study *study, lk_error *error)
     result->measures = measures;
     result->measure_count = LK_MEASURE_COUNT;
     study->labels = lk_parse_labels(study->options->labels, error);
-    return study->labels != NULL;
+    return study->labels != nullptr;
 }
 
 static GArray *list_combinations(const lk_study *study, lk_error *error)
 {
     lk_search_options lists = study->options->search;
-    g_autoptr(GString) all = g_string_new(NULL);
+    g_autoptr(GString) all = g_string_new(nullptr);
     for (guint i = 0; i < study->view->methods->len; i++)
         g_string_append_printf(all, "%s%s", i ? "," : "",
                                ((lk_stored_method *)study->view->methods->pdata[i])->name);
@@ -75,12 +75,12 @@ static void name_trial(const lk_study *study, const lk_plan *plan, lk_trial *tri
     g_autoptr(GString) metric = g_string_new(plan->metric);
     if (metric->str[0] == 'l' && !strchr(metric->str, '+'))
         metric->str[0] = 'L'; /* L1, L2, Linf */
-    GString *title = g_string_new(NULL), *tag = g_string_new(NULL);
+    GString *title = g_string_new(nullptr), *tag = g_string_new(nullptr);
     g_string_printf(title, "%s and %s", method, metric->str);
     g_string_printf(tag, "%s-%s", plan->method, plan->metric);
-    const char *extras[] = {plan->scaling ? plan->scaling->choice.name : NULL,
-                            plan->options.route ? plan->route->choice.name : NULL,
-                            plan->reranker->run ? plan->reranker->choice.name : NULL};
+    const char *extras[] = {plan->scaling ? plan->scaling->choice.name : nullptr,
+                            plan->options.route ? plan->route->choice.name : nullptr,
+                            plan->reranker->run ? plan->reranker->choice.name : nullptr};
     for (size_t n = 0; n < G_N_ELEMENTS(extras); n++)
         if (extras[n]) {
             g_string_append_printf(title, ", %s", extras[n]);
@@ -115,7 +115,7 @@ static bool admit(lk_study *study, const lk_search_options *options, lk_trial *t
     for (size_t earlier = 0; earlier < n; earlier++)
         if (g_str_equal(study->records[earlier].tag, study->records[n].tag))
             return lk_fail(error, LK_ERROR_USAGE, "%s is listed twice", trials[n].title);
-    g_auto(lk_court) court = {0};
+    g_auto(lk_court) court = {};
     return lk_court_open(&court, study, plan, error);
 }
 
@@ -144,11 +144,11 @@ static bool run_trial(lk_study *study, lk_search_options options, lk_trial *tria
     options.limit = options.limit ? MIN(options.limit, count) + study->truth->most_ignored : count;
     lk_record *record = &study->records[n];
     const char *run = study->options->run,
-               *tag = study->result->trial_count > 1 ? record->tag : NULL;
+               *tag = study->result->trial_count > 1 ? record->tag : nullptr;
     if (run && !(run = lk_study_output(study, run, tag, error)))
         return false;
     g_autoptr(lk_plan) plan = lk_plan_new(study->view, &options, error);
-    g_auto(lk_court) court = {0};
+    g_auto(lk_court) court = {};
     if (!plan || !lk_court_open(&court, study, plan, error) ||
         !lk_trial_run(study, &court, run, trial, record, error))
         return false;
@@ -183,7 +183,7 @@ static bool write_outputs(lk_study *study, lk_error *error)
     const lk_eval_options *options = study->options;
     const char *path;
     return (!options->saved_qrels ||
-            ((path = lk_study_output(study, options->saved_qrels, NULL, error)) &&
+            ((path = lk_study_output(study, options->saved_qrels, nullptr, error)) &&
              lk_write_qrels(study->truth, options->keep_query, path, error))) &&
            (!options->plot || lk_write_graphs(study, error)) &&
            (!options->report || lk_write_report(study, error));
@@ -203,12 +203,12 @@ static bool conduct(lk_study *study, lk_error *error)
 
 lk_evaluation *lk_evaluate(lk_index *index, const lk_eval_options *options, lk_error *error)
 {
-    options = options ? options : &(const lk_eval_options){0};
+    options = options ? options : &(const lk_eval_options){};
     g_auto(lk_study) study = lk_study_start(index, options);
     if (!conduct(&study, error))
-        return NULL;
-    g_ptr_array_add(study.written, NULL);
-    study.result->files = lk_arena_keep(study.result, g_ptr_array_steal(study.written, NULL));
+        return nullptr;
+    g_ptr_array_add(study.written, nullptr);
+    study.result->files = lk_arena_keep(study.result, g_ptr_array_steal(study.written, nullptr));
     return g_steal_pointer(&study.result);
 }
 

@@ -16,37 +16,37 @@ enum {
 static lk_image *read_thumbnail(const lk_clue *clue)
 {
     if (!clue->text || (clue->kind != LK_CLUE_EXAMPLE && clue->kind != LK_CLUE_SKETCH))
-        return NULL;
+        return nullptr;
     g_autoptr(lk_reader) reader = lk_reader_new();
     lk_content content;
     lk_picture picture;
-    if (!lk_reader_load(reader, clue->text, &content, NULL) ||
-        !lk_reader_decode(reader, &picture, NULL))
-        return NULL;
-    g_autoptr(GBytes) jpeg = lk_preview_encode(picture.image, NULL);
-    return jpeg ? lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
-                                    THUMBNAIL_SIDE, THUMBNAIL_SIDE, NULL)
-                : NULL;
+    if (!lk_reader_load(reader, clue->text, &content, nullptr) ||
+        !lk_reader_decode(reader, &picture, nullptr))
+        return nullptr;
+    g_autoptr(GBytes) jpeg = lk_preview_encode(picture.image, nullptr);
+    return jpeg ? lk_preview_decode(g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg),
+                                    THUMBNAIL_SIDE, THUMBNAIL_SIDE, nullptr)
+                : nullptr;
 }
 
 static lk_image *stored_thumbnail(const lk_study *study, uint32_t entry)
 {
     return lk_preview(study->index, study->roster->items[entry], THUMBNAIL_SIDE, THUMBNAIL_SIDE,
-                      NULL);
+                      nullptr);
 }
 
 /* `thumbnail` may be NULL. */
 static void append_figure(GString *page, const char *role, const lk_image *thumbnail,
                           const char *name, const char *mark)
 {
-    g_autoptr(GBytes) jpeg = thumbnail ? lk_preview_encode(thumbnail, NULL) : NULL;
+    g_autoptr(GBytes) jpeg = thumbnail ? lk_preview_encode(thumbnail, nullptr) : nullptr;
     g_autofree char *base = g_path_get_basename(name);
-    g_autofree char *caption = g_strconcat(mark, " ", base, NULL);
+    g_autofree char *caption = g_strconcat(mark, " ", base, nullptr);
     g_string_append_printf(page, "<figure class=\"%s\" title=\"", role);
     lk_html_text(page, name);
     g_string_append(page, "\">");
     if (jpeg)
-        lk_html_image(page, "image/jpeg", g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
+        lk_html_image(page, "image/jpeg", g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg),
                       base);
     lk_html_element(page, "figcaption", caption);
     g_string_append(page, "</figure>");
@@ -61,7 +61,7 @@ static void append_strip(GString *page, const lk_study *study, const lk_record *
                                     : read_thumbnail(&g_array_index(question->clues, lk_clue, 0));
     char score[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(score, sizeof score, "%.3f", record->average_precisions[n]);
-    g_autofree char *mark = g_strconcat("AP ", score, ":", NULL);
+    g_autofree char *mark = g_strconcat("AP ", score, ":", nullptr);
     g_string_append(page, "<div class=\"strip\">");
     append_figure(page, "query", query, question->name, mark);
     for (size_t i = 0; i < glimpse->count; i++) {

@@ -45,8 +45,8 @@ static GArray *list_lines(const lk_evaluation *evaluation, const lk_trial *trial
         return lines;
     size_t count = trial->concept_count;
     for (size_t c = 0; c < count; c += 1 + count / MOST_LINES)
-        add_line(lines, count <= MOST_KEYS ? trial->concepts[c].label : NULL, &trial->concepts[c],
-                 depths, false);
+        add_line(lines, count <= MOST_KEYS ? trial->concepts[c].label : nullptr,
+                 &trial->concepts[c], depths, false);
     if (!count || count > MOST_KEYS)
         add_line(lines, "all queries", &trial->overall, depths, true);
     return lines;
@@ -68,8 +68,8 @@ GString *lk_graph_draw(const lk_evaluation *evaluation, const lk_trial *trial, l
     g_autofree double *depths = g_new(double, evaluation->depth_count);
     for (size_t n = 0; n < evaluation->depth_count; n++)
         depths[n] = (double)evaluation->depths[n];
-    g_autoptr(GArray) lines = list_lines(evaluation, trial, by_depth ? depths : NULL);
-    g_autofree char *note = by_depth ? NULL : list_depths(evaluation);
+    g_autoptr(GArray) lines = list_lines(evaluation, trial, by_depth ? depths : nullptr);
+    g_autofree char *note = by_depth ? nullptr : list_depths(evaluation);
     g_autofree char *title = g_strdup_printf("Precision vs. %s (%s)", by_depth ? "Depth" : "Recall",
                                              trial ? trial->title : "all combinations");
     lk_chart chart = {
@@ -81,7 +81,7 @@ GString *lk_graph_draw(const lk_evaluation *evaluation, const lk_trial *trial, l
         .count = lines->len,
         .points = evaluation->depth_count,
     };
-    set_ranges(&chart, evaluation, trial != NULL);
+    set_ranges(&chart, evaluation, trial != nullptr);
     return lk_chart_draw(&chart, format, error);
 }
 
@@ -98,7 +98,7 @@ static bool write_graph(lk_study *study, const lk_trial *trial, lk_graph graph, 
 
 static bool write_pair(lk_study *study, const lk_trial *trial, const char *tag, lk_error *error)
 {
-    g_autofree char *depth_tag = tag ? g_strconcat(tag, "-depth", NULL) : g_strdup("depth");
+    g_autofree char *depth_tag = tag ? g_strconcat(tag, "-depth", nullptr) : g_strdup("depth");
     return write_graph(study, trial, LK_AGAINST_RECALL, tag, error) &&
            write_graph(study, trial, LK_AGAINST_DEPTH, depth_tag, error);
 }
@@ -107,8 +107,8 @@ bool lk_write_graphs(lk_study *study, lk_error *error)
 {
     const lk_evaluation *result = study->result;
     if (result->trial_count == 1)
-        return write_pair(study, result->trials, NULL, error);
-    bool written = write_pair(study, NULL, NULL, error);
+        return write_pair(study, result->trials, nullptr, error);
+    bool written = write_pair(study, nullptr, nullptr, error);
     for (size_t n = 0; written && n < result->trial_count; n++)
         written = write_pair(study, &result->trials[n], study->records[n].tag, error);
     return written;

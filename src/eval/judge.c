@@ -13,7 +13,7 @@ static bool check_cover(const lk_study *study, lk_corpus *corpus, lk_error *erro
     size_t bound;
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &bound);
     g_autofree bool *listed = g_new0(bool, bound);
-    const char *odd = NULL;
+    const char *odd = nullptr;
     for (size_t n = 0; !odd && n < roster->count; n++)
         if ((size_t)roster->items[n] < bound && rows[roster->items[n]] != LK_NO_ROW)
             listed[roster->items[n]] = true;
@@ -162,7 +162,7 @@ static bool pose(const lk_court *court, const lk_question *question, lk_inquiry 
         return lk_add_clues(inquiry, &query, error);
     }
     const lk_roster *roster = court->study->roster;
-    g_auto(lk_example_file) example = {0};
+    g_auto(lk_example_file) example = {};
     if (!lk_example_stored(court->plan, roster->items[question->entry],
                            roster->names[question->entry], &example, error))
         return false;
@@ -187,7 +187,7 @@ bool lk_judge_hear(lk_judge *judge, const lk_question *question, lk_verdict *ver
     if (!pose(court, question, &inquiry, error))
         return false;
     double began = now();
-    g_auto(lk_ranking) ranking = {0};
+    g_auto(lk_ranking) ranking = {};
     if (!lk_inquiry_rank(&inquiry, &ranking, error))
         return false;
     verdict->seconds = now() - began;

@@ -35,7 +35,7 @@ static GArray *multiply(GArray *before, size_t axis, void *arena)
     for (guint n = 0; n < before->len && after->len <= MOST_COMBINATIONS; n++) {
         lk_search_options options = g_array_index(before, lk_search_options, n);
         const char **choice = choice_in(&options, axis);
-        g_auto(GStrv) parts = *choice ? split(*choice) : NULL;
+        g_auto(GStrv) parts = *choice ? split(*choice) : nullptr;
         if (!parts)
             g_array_append_val(after, options);
         for (char **part = parts; part && *part; part++) {
@@ -75,12 +75,12 @@ GArray *lk_parse_depths(const char *list, size_t limit, lk_error *error)
     g_auto(GStrv) parts = split(list ? list : "1,2,5,10,25,50,100");
     for (char **part = parts; *part; part++) {
         guint64 depth;
-        if (!g_ascii_string_to_unsigned(*part, 10, 1, G_MAXUINT32, &depth, NULL) ||
+        if (!g_ascii_string_to_unsigned(*part, 10, 1, G_MAXUINT32, &depth, nullptr) ||
             depths->len == MOST_DEPTHS) {
             lk_set_error(error, LK_ERROR_USAGE,
                          "'%s' cannot be a depth; list up to %d whole numbers from 1, as in 1,5,10",
                          *part, MOST_DEPTHS);
-            return NULL;
+            return nullptr;
         }
         insert_once(depths, !list && limit ? MIN(depth, limit) : depth);
     }
@@ -90,14 +90,14 @@ GArray *lk_parse_depths(const char *list, size_t limit, lk_error *error)
 GHashTable *lk_parse_labels(const char *list, lk_error *error)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_auto(GStrv) parts = list ? split(list) : NULL;
+    g_auto(GStrv) parts = list ? split(list) : nullptr;
     for (char **part = parts; part && *part; part++) {
         char *sign = strchr(*part, '=');
         if (!sign || sign == *part || !sign[1]) {
             lk_set_error(error, LK_ERROR_USAGE,
                          "'%s' is not a label; write them as in 1000=rushmore,2000=pyramids",
                          *part);
-            return NULL;
+            return nullptr;
         }
         g_hash_table_insert(labels, g_strchomp(g_strndup(*part, (size_t)(sign - *part))),
                             g_strchug(g_strdup(sign + 1)));

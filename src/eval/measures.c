@@ -54,7 +54,7 @@ static const struct {
     {{"mrr", "MRR"}, reciprocal_rank},
     {{"ndcg", "nDCG"}, normalised_gain},
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(measures) == LK_MEASURE_COUNT);
+static_assert(G_N_ELEMENTS(measures) == LK_MEASURE_COUNT);
 
 lk_measure lk_measure_at(size_t n)
 {

@@ -32,7 +32,7 @@ static struct {
     EACH_FUNCTION(LK_LIBRARY_POINTER)
 } lib;
 
-static const double PIXELS_A_POINT = 300 / 72.0;
+constexpr double PIXELS_A_POINT = 300 / 72.0;
 
 bool lk_pen_ready(lk_error *error)
 {
@@ -80,7 +80,7 @@ static void set_colour(const lk_pen *pen, uint32_t colour)
 
 lk_pen lk_pen_start(lk_page_format format, double width, double height)
 {
-    lk_pen pen = {.format = format, .bytes = g_string_new(NULL)};
+    lk_pen pen = {.format = format, .bytes = g_string_new(nullptr)};
     cairo_surface_t *surface = new_surface(&pen, width, height);
     pen.cairo = lib.cairo_create(surface);
     lib.cairo_surface_destroy(surface);
@@ -112,7 +112,7 @@ GString *lk_pen_finish(lk_pen *pen, lk_error *error)
         return pen->bytes;
     lk_set_error(error, LK_ERROR_IO, "cannot draw a graph: %s", lib.cairo_status_to_string(status));
     g_string_free(pen->bytes, TRUE);
-    return NULL;
+    return nullptr;
 }
 
 static void trace(const lk_pen *pen, const lk_point *points, size_t count)

@@ -40,25 +40,25 @@ static size_t find_iteration(lk_fields row)
 /* trec_eval cannot read a name with blanks, so they may be written as in a URL. */
 static bool match(const lk_truth *truth, const char *name, size_t *entry, lk_error *error)
 {
-    g_autofree char *unescaped = strchr(name, '%') ? g_uri_unescape_string(name, NULL) : NULL;
+    g_autofree char *unescaped = strchr(name, '%') ? g_uri_unescape_string(name, nullptr) : nullptr;
     lk_finder *finder = truth->roster->finder;
     return lk_finder_match(finder, name, entry, error) ||
-           (unescaped && lk_finder_match(finder, unescaped, entry, NULL));
+           (unescaped && lk_finder_match(finder, unescaped, entry, nullptr));
 }
 
 /* The file that a query names, from the folder of `list` or the current one; or NULL. */
 static char *find_file(const char *list, const char *name)
 {
-    g_autofree char *absolute = g_canonicalize_filename(list, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(list, nullptr);
     g_autofree char *folder = g_path_get_dirname(absolute);
-    g_autofree char *unescaped = g_uri_unescape_string(name, NULL);
+    g_autofree char *unescaped = g_uri_unescape_string(name, nullptr);
     for (int n = 0; n < (unescaped ? 4 : 2); n++) {
         g_autofree char *path =
-            g_canonicalize_filename(n < 2 ? name : unescaped, n % 2 ? NULL : folder);
+            g_canonicalize_filename(n < 2 ? name : unescaped, n % 2 ? nullptr : folder);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void ask_by(lk_question *question, lk_clue clue)
@@ -70,7 +70,7 @@ static void ask_by(lk_question *question, lk_clue clue)
 static bool locate_vector(const reader *r, lk_question *question, lk_error *error)
 {
     const lk_vectors *vectors = r->truth->vectors;
-    g_autofree char *unescaped = g_uri_unescape_string(question->name, NULL);
+    g_autofree char *unescaped = g_uri_unescape_string(question->name, nullptr);
     const char *const *name = g_hash_table_lookup(r->vectors, question->name);
     name = name || !unescaped ? name : g_hash_table_lookup(r->vectors, unescaped);
     if (!name)
@@ -84,7 +84,7 @@ static bool locate_vector(const reader *r, lk_question *question, lk_error *erro
 
 static bool locate_clues(const reader *r, lk_question *question, lk_error *error)
 {
-    g_autofree char *unescaped = g_uri_unescape_string(question->name, NULL);
+    g_autofree char *unescaped = g_uri_unescape_string(question->name, nullptr);
     GArray *clues = g_hash_table_lookup(r->truth->clues, question->name);
     clues = clues || !unescaped ? clues : g_hash_table_lookup(r->truth->clues, unescaped);
     if (!clues)
@@ -106,14 +106,14 @@ bool lk_truth_locate(const lk_truth *truth, const char *path, const char *name, 
                      char **file, lk_error *error)
 {
     const lk_roster *roster = truth->roster;
-    g_autofree char *named = roster->names[0][0] == '/' ? find_file(path, name) : NULL;
-    g_autofree char *resolved = named ? lk_path_resolve(named) : NULL;
+    g_autofree char *named = roster->names[0][0] == '/' ? find_file(path, name) : nullptr;
+    g_autofree char *resolved = named ? lk_path_resolve(named) : nullptr;
     size_t found;
     bool listed = named ? lk_finder_exact(roster->finder, named, &found) ||
                               lk_finder_exact(roster->finder, resolved, &found)
                         : match(truth, name, &found, error);
     *entry = listed ? (uint32_t)found : LK_NO_ENTRY;
-    *file = listed ? NULL : g_steal_pointer(&named);
+    *file = listed ? nullptr : g_steal_pointer(&named);
     return listed || *file;
 }
 
@@ -140,7 +140,7 @@ static lk_group *group_of(reader *r, const char *name, lk_error *error)
         g_ptr_array_add(question->groups, group);
         g_hash_table_insert(r->questions, question->name, question);
         if (!locate(r, question, error))
-            return NULL;
+            return nullptr;
     }
     return question->groups->pdata[0];
 }
@@ -173,8 +173,8 @@ static bool is_heading(const reader *r, lk_table *table)
     size_t entry;
     return row.count < 3 ||
            (!g_str_equal(row.at[1].text, "0") && !g_str_equal(row.at[1].text, "Q0") &&
-            !match(r->truth, row.at[0].text, &entry, NULL) &&
-            !match(r->truth, row.at[row.count - 2].text, &entry, NULL));
+            !match(r->truth, row.at[0].text, &entry, nullptr) &&
+            !match(r->truth, row.at[row.count - 2].text, &entry, nullptr));
 }
 
 static bool read_lines(reader *r, lk_table *table, const char *path, lk_error *error)
@@ -199,7 +199,7 @@ bool lk_read_qrels(lk_truth *truth, const char *path, lk_error *error)
     g_autoptr(lk_table) table = lk_table_open(path, is_judgment, error);
     g_autoptr(GHashTable) questions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) vectors = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) pairs = g_hash_table_new(nullptr, nullptr);
     return table &&
            read_lines(&(reader){truth, path, questions, vectors, pairs}, table, path, error);
 }

@@ -40,7 +40,7 @@ static void append_preamble(GString *page, const lk_study *study)
     const lk_evaluation *result = study->result;
     const char *file = options->truth ? options->truth : options->qrels;
     g_autofree char *source = file ? g_path_get_basename(file) : g_strdup("their folders");
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text,
                     "%zu queries among %zu items, judged by %s. Each query is %s its results.",
                     result->trials->overall.queries, result->items, source,
@@ -144,11 +144,11 @@ static bool append_graphs(GString *page, const lk_evaluation *result, const lk_t
 bool lk_write_report(lk_study *study, lk_error *error)
 {
     const lk_evaluation *result = study->result;
-    const char *path = lk_study_output(study, study->options->report, NULL, error);
+    const char *path = lk_study_output(study, study->options->report, nullptr, error);
     g_autoptr(GString) page = g_string_new(head);
     append_preamble(page, study);
     append_summary(page, result);
-    if (!path || (result->trial_count > 1 && !append_graphs(page, result, NULL, error)))
+    if (!path || (result->trial_count > 1 && !append_graphs(page, result, nullptr, error)))
         return false;
     for (size_t n = 0; n < result->trial_count; n++) {
         const lk_trial *trial = &result->trials[n];

@@ -6,7 +6,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 
 enum {
     EXHAUSTIVE_BITS = 16,

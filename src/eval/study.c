@@ -8,7 +8,7 @@
 
 lk_study lk_study_start(lk_index *index, const lk_eval_options *options)
 {
-    return (lk_study){index, options, .meter = {options->progress, options->context, {0}},
+    return (lk_study){index, options, .meter = {options->progress, options->context, {}},
                       .result = lk_arena_new(sizeof(lk_evaluation)), .written = g_ptr_array_new()};
 }
 
@@ -40,7 +40,8 @@ static bool is_input(const lk_study *study, const char *path)
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return false;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL), *real = realpath(path, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, nullptr),
+                    *real = realpath(path, nullptr);
     size_t entry;
     bool found = is_same_file(&file, study->options->truth) ||
                  is_same_file(&file, study->options->qrels) ||
@@ -64,7 +65,7 @@ bool lk_study_check_outputs(const lk_study *study, lk_error *error)
     const lk_eval_options *options = study->options;
     const char *paths[] = {options->plot, options->report, options->run, options->saved_qrels};
     for (size_t n = 0; n < G_N_ELEMENTS(paths); n++) {
-        g_autofree char *folder = paths[n] ? g_path_get_dirname(paths[n]) : NULL;
+        g_autofree char *folder = paths[n] ? g_path_get_dirname(paths[n]) : nullptr;
         if (paths[n] && is_input(study, paths[n]))
             return fail_used(paths[n], error);
         if (paths[n] && access(paths[n], W_OK) != 0 && access(folder, W_OK) != 0)
@@ -82,9 +83,9 @@ const char *lk_study_output(lk_study *study, const char *path, const char *tag, 
                      : g_strdup(path);
     lk_arena_keep(study->result, name);
     if (is_input(study, name) ||
-        g_ptr_array_find_with_equal_func(study->written, name, g_str_equal, NULL)) {
+        g_ptr_array_find_with_equal_func(study->written, name, g_str_equal, nullptr)) {
         fail_used(name, error);
-        return NULL;
+        return nullptr;
     }
     g_ptr_array_add(study->written, name);
     return name;

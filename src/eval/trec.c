@@ -34,7 +34,7 @@ bool lk_write_qrels(const lk_truth *truth, bool keep_query, const char *path, lk
     g_autoptr(lk_outfile) file = lk_outfile_open(path, error);
     g_autofree int *grades = g_new0(int, truth->roster->count);
     g_autoptr(GArray) judged = g_array_new(FALSE, FALSE, sizeof(lk_judgment));
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (guint n = 0; file && n < truth->questions->len; n++) {
         lk_question_grade(truth->questions->pdata[n], keep_query, grades, judged);
         for (guint i = 0; i < judged->len; i++) {

@@ -51,7 +51,8 @@ static void prepare(sitting *s, const lk_court *court)
     s->width = lk_score_count(study->result->depth_count);
     s->verdicts = g_new0(lk_verdict, s->round);
     for (size_t n = 0; n < s->round; n++)
-        s->verdicts[n] = (lk_verdict){.scores = g_new(double, s->width), .run = g_string_new(NULL)};
+        s->verdicts[n] =
+            (lk_verdict){.scores = g_new(double, s->width), .run = g_string_new(nullptr)};
     size_t sums = concept_count(study->truth) + 1;
     s->sums = lk_arena_keep(study->result, g_new0(double, sums * s->width));
     s->counts = g_new0(size_t, sums);
@@ -150,11 +151,11 @@ static void conclude(sitting *s, bool fused)
 bool lk_trial_run(lk_study *study, lk_court *court, const char *run_path, lk_trial *trial,
                   lk_record *record, lk_error *error)
 {
-    g_autoptr(lk_outfile) run = run_path ? lk_outfile_open(run_path, error) : NULL;
+    g_autoptr(lk_outfile) run = run_path ? lk_outfile_open(run_path, error) : nullptr;
     if (run_path && !run)
         return false;
     size_t total = study->truth->questions->len;
-    court->run_tag = run ? record->tag : NULL;
+    court->run_tag = run ? record->tag : nullptr;
     record->average_precisions = g_new(double, total);
     record->glimpses = g_new(lk_glimpse, total);
     g_auto(sitting) s = {study, trial, record, .run = run};

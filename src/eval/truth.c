@@ -113,7 +113,7 @@ lk_truth *lk_truth_load(const lk_roster *roster, const lk_eval_options *options,
         .spellings = g_new0(char *, roster->count),
     };
     if (!read_truth(truth, options, error))
-        return NULL;
+        return nullptr;
     order_groups(truth);
     drop_unmatched(truth);
     if (truth->questions->len)
@@ -121,7 +121,7 @@ lk_truth *lk_truth_load(const lk_roster *roster, const lk_eval_options *options,
     lk_set_error(error, LK_ERROR_INPUT, "the ground truth gives no query a match; %s",
                  truth->by_concept ? "a concept needs at least two names"
                                    : "a query needs a grade above 0 for a name other than its own");
-    return NULL;
+    return nullptr;
 }
 
 void lk_truth_free(lk_truth *truth)

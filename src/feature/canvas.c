@@ -50,7 +50,7 @@ static void result_free(void *made)
 lk_canvas *lk_canvas_new(void)
 {
     lk_canvas *canvas = g_new0(lk_canvas, 1);
-    canvas->results = g_hash_table_new_full(NULL, NULL, NULL, result_free);
+    canvas->results = g_hash_table_new_full(nullptr, nullptr, nullptr, result_free);
     canvas->scratch = g_array_new(FALSE, TRUE, sizeof(buffer));
     g_array_set_clear_func(canvas->scratch, buffer_clear);
     canvas->desk = lk_desk_new();

@@ -17,9 +17,9 @@ enum {
     GRID = 4, /* cells a side, among which keypoints are spread */
 };
 
-static const float given_blur = 0.5F;
+constexpr float given_blur = 0.5F;
 static const float blur_at[LAYERS] = {1.27F, 1.6F, 2.016F, 2.54F, 3.2F};
-static const float faintest = 0.05F; /* the response to a blob of about one grey level */
+constexpr float faintest = 0.05F; /* the response to a blob of about one grey level */
 
 struct lk_pyramid {
     lk_desk *desk;
@@ -115,7 +115,7 @@ static size_t choose(const lk_pyramid *pyramid, const peak *peaks, size_t count,
     for (size_t n = 0; n < count; n++)
         costs[n] = -peaks[n].strength;
     lk_select_least(costs, count, count, 0, picks);
-    int crowd[GRID][GRID] = {0};
+    int crowd[GRID][GRID] = {};
     for (size_t n = 0; n < count; n++) {
         lk_point at = peaks[picks[n].row].at;
         int rivals = crowd[(int)at.y * GRID / frame->height][(int)at.x * GRID / frame->width]++;

@@ -21,7 +21,8 @@ enum {
     ORIENTATIONS = LK_GABOR_ORIENTATIONS
 };
 
-static const double frequency = 0.4, sigma = 1.6; /* in cycles a pixel, and pixels */
+constexpr double frequency = 0.4;
+constexpr double sigma = 1.6; /* in cycles a pixel, and pixels */
 
 typedef struct {
     float part[2][LK_TAPS]; /* even, then odd */

@@ -6,7 +6,8 @@
 #include "kernel/plane.h"
 #include "kernel/texture.h"
 
-static const float weak = 1.5F, strong = 3; /* in L* a pixel */
+constexpr float weak = 1.5F;
+constexpr float strong = 3; /* in L* a pixel */
 
 static size_t derive_gradient(lk_canvas *canvas, void *out)
 {

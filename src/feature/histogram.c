@@ -11,7 +11,7 @@ enum {
 static size_t describe(lk_canvas *canvas, void *out)
 {
     const uint8_t *rgb = lk_canvas_rgb(canvas);
-    int tallies[TALLIES][LK_COLOUR_BINS] = {0};
+    int tallies[TALLIES][LK_COLOUR_BINS] = {};
     for (int pixel = 0; pixel < LK_AREA; pixel += TALLIES)
         for (int t = 0; t < TALLIES; t++)
             tallies[t][lk_colour_bin(rgb + 3 * (pixel + t))]++;

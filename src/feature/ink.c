@@ -34,7 +34,7 @@ static int place_of(const size_t *counts, size_t rank)
 
 static bool is_on_dark_paper(const lk_image *image)
 {
-    size_t counts[3 * 255 + 1] = {0}, area = size_of(image) / 3;
+    size_t counts[3 * 255 + 1] = {}, area = size_of(image) / 3;
     for (const uint8_t *p = image->pixels; p < image->pixels + 3 * area; p += 3)
         counts[p[0] + p[1] + p[2]]++;
     return 2 * place_of(counts, area / 2) < place_of(counts, 0) + place_of(counts, area - 1);
@@ -91,7 +91,7 @@ static uint64_t edge_energy(const lk_image *image)
 /* How much ink each pixel has, from 0 for grain to 255 for half the darkest. NULL if none has. */
 static uint8_t *find_ink(const lk_image *page, const lk_image *paper)
 {
-    size_t area = size_of(page) / 3, counts[256] = {0};
+    size_t area = size_of(page) / 3, counts[256] = {};
     g_autofree uint8_t *ink = g_malloc(area);
     for (size_t i = 0; i < area; i++) {
         const uint8_t *a = paper->pixels + 3 * i, *b = page->pixels + 3 * i;
@@ -102,7 +102,7 @@ static uint8_t *find_ink(const lk_image *page, const lk_image *paper)
     int grain = place_of(counts, area / 2);
     int span = place_of(counts, area - 1 - area / PEAK_PART) - grain;
     if (span < FAINTEST)
-        return NULL;
+        return nullptr;
     uint8_t levels[256];
     for (int level = 0; level < 256; level++)
         levels[level] = CLAMP((4 * (level - grain) - span) * 255 / span, 0, 255);
@@ -133,7 +133,7 @@ lk_image *lk_lift_ink(const lk_image *image, bool *only_lines)
     g_autofree uint8_t *ink = find_ink(page, paper);
     *only_lines = ink && is_only_lines(page, paper, ink);
     if (!ink)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < size_of(page) / 3; i++)
         memset(page->pixels + 3 * i, 255 - ink[i], 3);
     return g_steal_pointer(&page);

@@ -11,9 +11,9 @@ enum {
     BITS = WAVES * WAVES,
 };
 
-static const float patch_step = 0.8F;
+constexpr float patch_step = 0.8F;
 /* A wave of half a grey level. Drawn shapes have many terms that are zero but for noise. */
-static const float faintest_term = LK_PATCH_AREA / 8.0F;
+constexpr float faintest_term = LK_PATCH_AREA / 8.0F;
 
 static float term_at(const float *terms, int bit)
 {
@@ -55,7 +55,7 @@ static void add_star(lk_constellation *c, const lk_pyramid *pyramid, lk_keypoint
     lk_patch()->spectrum(patch, terms);
     c->signatures[c->count] = terms_above(terms, 0);
     c->stars[c->count] =
-        (lk_star){fixed(p.at.x), fixed(p.at.y), fixed(p.arm.x), fixed(p.arm.y), {0}};
+        (lk_star){fixed(p.at.x), fixed(p.at.y), fixed(p.arm.x), fixed(p.arm.y), {}};
     find_doubts(terms, c->stars[c->count++].doubts);
 }
 

@@ -3,7 +3,7 @@
 #include "feature/detector.h"
 
 /* In arms. A cell is then a little wider than Lowe's three, which suits a preview's few pixels. */
-static const float patch_step = 1.1F;
+constexpr float patch_step = 1.1F;
 
 lk_landmarks *lk_landmarks_of(lk_desk *desk, const lk_image *image, lk_box frame)
 {

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-static const float lighter_by = 2; /* in L*, which leaves out the noise of flat areas */
+constexpr float lighter_by = 2; /* in L*, which leaves out the noise of flat areas */
 
 static void measure_layout(lk_canvas *canvas, lk_look_parts *parts)
 {
@@ -50,7 +50,7 @@ static void measure_patterns(lk_canvas *canvas, float roots[LK_PATTERNS])
 {
     uint8_t *rings = lk_canvas_scratch(canvas, LK_AREA);
     lk_texture()->patterns(lk_canvas_grey(canvas), LK_SIDE, lighter_by, rings);
-    int counts[UINT8_MAX + 1] = {0}, others = 0;
+    int counts[UINT8_MAX + 1] = {}, others = 0;
     for (int at = 0; at < LK_AREA; at++)
         counts[rings[at]]++;
     for (unsigned ring = 0; ring <= UINT8_MAX; ring++)

@@ -22,7 +22,9 @@ enum {
     DEGREES = 8,
 };
 
-static const double SHELL_STEP = 0.4, PAIR_WEIGHT = 2, HARMONIC_WEIGHT = 0.25;
+constexpr double SHELL_STEP = 0.4;
+constexpr double PAIR_WEIGHT = 2;
+constexpr double HARMONIC_WEIGHT = 0.25;
 
 typedef struct {
     float d1[16], d2[32], a3[16];
@@ -73,7 +75,7 @@ static void add_harmonics(lk_vec3 way, double weight, double complex sums[DEGREE
 /* A point is shared between the two shells nearest it. */
 static void measure_shell(const lk_surface *surface, int shell, float norms[DEGREES])
 {
-    double complex sums[DEGREES][DEGREES] = {0};
+    double complex sums[DEGREES][DEGREES] = {};
     for (int n = 0; n < LK_SURFACE_POINTS; n++) {
         lk_vec3 place = surface->points[n].place;
         double share = 1 - fabs(fmin(lk_vec3_length(place) / SHELL_STEP, SHELLS - 1) - shell);
@@ -92,7 +94,7 @@ static size_t describe(lk_canvas *canvas, void *out)
 {
     const lk_surface *surface = lk_canvas_body(canvas);
     descriptor *shape = out;
-    *shape = (descriptor){0};
+    *shape = (descriptor){};
     for (int n = 0; n < LK_SURFACE_POINTS; n++) {
         BIN(shape->d1, lk_vec3_length(surface->points[n].place) / 3) += 1.0F / LK_SURFACE_POINTS;
         count_pairs(surface, n, shape);

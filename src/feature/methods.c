@@ -7,7 +7,7 @@ static const lk_method *const methods[] = {LK_EACH_METHOD(ADDRESS)};
 
 const lk_choice *lk_method_at(size_t n)
 {
-    return n < G_N_ELEMENTS(methods) ? &methods[n]->choice : NULL;
+    return n < G_N_ELEMENTS(methods) ? &methods[n]->choice : nullptr;
 }
 
 const lk_method *lk_method_find(const char *name, lk_error *error)

@@ -18,9 +18,9 @@ enum {
     COLUMNS = 32,
 };
 
-static const float half_vote = 3; /* the slope of an edge that gets half a vote, in L* a pixel */
-static const float pull = 0.7F;   /* towards filling the column */
-static const float proportion_weight = 0.7F;
+constexpr float half_vote = 3; /* the slope of an edge that gets half a vote, in L* a pixel */
+constexpr float pull = 0.7F;   /* towards filling the column */
+constexpr float proportion_weight = 0.7F;
 
 /* Edge points, each with a place (u, v) in the unit square and a slope (dx, dy). */
 typedef struct {
@@ -86,13 +86,13 @@ static float stretch(float *places, float *slopes, size_t count)
 static void fill_columns(marks *m)
 {
     const float slack = 0.02F;
-    float above[COLUMNS] = {0}, below[COLUMNS] = {0}; /* how far edges reach from the far side */
+    float above[COLUMNS] = {}, below[COLUMNS] = {}; /* how far edges reach from the far side */
     for (size_t n = 0; n < m->count; n++) {
         int column = (int)(m->u[n] * COLUMNS);
         above[column] = lk_larger(above[column], 1 - m->v[n]);
         below[column] = lk_larger(below[column], m->v[n]);
     }
-    float tops[COLUMNS] = {0}, bottoms[COLUMNS] = {0};
+    float tops[COLUMNS] = {}, bottoms[COLUMNS] = {};
     for (int column = 0; column < COLUMNS; column++)
         for (int d = -1; d <= 1; d++) {
             int near = CLAMP(column + d, 0, COLUMNS - 1);

@@ -17,8 +17,9 @@ enum {
     COVER = 3, /* the channel after the colours */
 };
 
-static const float surround_share = 0.8F, chroma_gain = 1.4F;
-static const float least_length = 8; /* a fainter pattern is noise, and is not scaled up fully */
+constexpr float surround_share = 0.8F;
+constexpr float chroma_gain = 1.4F;
+constexpr float least_length = 8; /* a fainter pattern is noise, and is not scaled up fully */
 
 /* Colours multiplied by the share of the cell that is painted, then that share. */
 typedef float dab[4];
@@ -110,7 +111,7 @@ static float contrast(const dab cell, const dab around, const dab whole, float o
 
 static void find_pattern(const wash *fine, int dx, int dy, float pattern[LK_PATTERN_SIZE])
 {
-    dab cells[CELLS], turned[CELLS], around[CELLS], whole = {0};
+    dab cells[CELLS], turned[CELLS], around[CELLS], whole = {};
     coarsen(fine, GRID, dx, dy, cells);
     blur_and_turn(cells, turned);
     blur_and_turn(turned, around);
@@ -146,7 +147,7 @@ bool lk_read_painting(const lk_image *image, const lk_image *opacity, lk_paintin
 {
     wash fine;
     lay_wash(image, opacity, &fine);
-    *painting = (lk_painting){0};
+    *painting = (lk_painting){};
     for (int pose = 0, side = 2 * LK_DRIFT + 1; pose < LK_POSES; pose++) {
         float pattern[LK_PATTERN_SIZE];
         find_pattern(&fine, pose % side - LK_DRIFT, pose / side - LK_DRIFT, pattern);
@@ -161,7 +162,7 @@ static size_t describe(lk_canvas *canvas, void *out)
 {
     lk_colour_layout *layout = out;
     wash fine;
-    lay_wash(&(lk_image){LK_SIDE, LK_SIDE, (uint8_t *)lk_canvas_rgb(canvas)}, NULL, &fine);
+    lay_wash(&(lk_image){LK_SIDE, LK_SIDE, (uint8_t *)lk_canvas_rgb(canvas)}, nullptr, &fine);
     find_pattern(&fine, 0, 0, layout->pattern);
     dab cells[TINT_CELLS];
     coarsen(&fine, LK_TINT_GRID, 0, 0, cells);

@@ -18,7 +18,7 @@ enum {
     RARE = 8,   /* pixels added to each colour's count, so that a stray few weigh little */
 };
 
-static const float half_chroma = 25; /* k */
+constexpr float half_chroma = 25; /* k */
 
 /* Each pixel's place in a cube, strictly inside 0 to 1 on every axis. */
 static void squeeze(const lk_colours *restrict luv, lk_colours *restrict places)
@@ -82,7 +82,7 @@ static void correlogram(workspace *work, float chances[LK_COARSE_COLOURS])
         work->labels[at] = (uint8_t)((l * COARSE_TINTS + u) * COARSE_TINTS + v);
     }
     lk_texture()->matches(work->labels, LK_SIDE, NEARBY, work->matches);
-    int pixels[LK_COARSE_COLOURS] = {0}, matches[LK_COARSE_COLOURS] = {0};
+    int pixels[LK_COARSE_COLOURS] = {}, matches[LK_COARSE_COLOURS] = {};
     for (int at = 0; at < LK_AREA; at++) {
         pixels[work->labels[at]]++;
         matches[work->labels[at]] += work->matches[at];

@@ -59,7 +59,7 @@ static void find_region_bits(const lk_piles *piles, const uint8_t *spans, uint64
 static void find_image_vector(const lk_piles *piles, const region_set having[REGION_BITS],
                               uint64_t *state, uint16_t vector[IMAGE_BITS])
 {
-    uint16_t low[256] = {0}, high[256] = {0}; /* the weight of each half of a region_set */
+    uint16_t low[256] = {}, high[256] = {}; /* the weight of each half of a region_set */
     for (int r = 0; r < 8; r++)
         for (int rest = 0; rest < 1 << r; rest++) {
             low[1 << r | rest] = low[rest] + piles->weight[r];

@@ -32,7 +32,7 @@ typedef struct {
 static void add_run(tally *t, const lk_colours *colours, int left, int right, int y)
 {
     for (int axis = 0; axis < 3; axis++) {
-        double sums[3][LK_CELL] = {0};
+        double sums[3][LK_CELL] = {};
         for (int x = left * LK_CELL; x < right * LK_CELL; x += LK_CELL)
             for (int row = 0; row < LK_CELL; row++)
                 for (int i = 0; i < LK_CELL; i++) {
@@ -107,7 +107,7 @@ static void weigh(const tally *tallies, int count, uint16_t *weights)
 static size_t describe(lk_canvas *canvas, void *out)
 {
     const lk_segments *segments = lk_canvas_segments(canvas);
-    tally tallies[LK_PILES] = {0};
+    tally tallies[LK_PILES] = {};
     tally_regions(segments, lk_canvas_toned(canvas), tallies);
 
     lk_regions *regions = memset(out, 0, sizeof *regions);

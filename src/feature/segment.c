@@ -81,7 +81,7 @@ static border border_at(int n)
 static void sort_borders(forest *f)
 {
     uint8_t strength[BORDERS];
-    int start[LEVELS + 1] = {0};
+    int start[LEVELS + 1] = {};
     for (int n = 0; n < BORDERS; n++) {
         border between = border_at(n);
         strength[n] = (uint8_t)contrast(&f->regions[between.a], &f->regions[between.b]);
@@ -127,7 +127,8 @@ static bool alike(const region *a, const region *b, const float *tolerance)
     return contrast(a, b) * contrast(a, b) < tolerance[a->size] + tolerance[b->size];
 }
 
-static bool either_is_speck(const region *a, const region *b, G_GNUC_UNUSED const float *tolerance)
+static bool either_is_speck(const region *a, const region *b,
+                            [[maybe_unused]] const float *tolerance)
 {
     return MIN(a->size, b->size) < SMALLEST;
 }
@@ -168,7 +169,7 @@ static void rank_regions(const forest *f, uint8_t *rank)
 static void drop_repeated_borders(forest *f)
 {
     uint8_t rank[CELLS];
-    uint64_t seen[CELLS / SMALLEST][CELLS / SMALLEST / 64 + 1] = {0};
+    uint64_t seen[CELLS / SMALLEST][CELLS / SMALLEST / 64 + 1] = {};
     rank_regions(f, rank);
     int kept = 0;
     for (int n = 0; n < f->border_count; n++) {
@@ -191,7 +192,7 @@ static float added_error(const region *a, const region *b)
 
 static void join_closest(forest *f)
 {
-    border closest = {0};
+    border closest = {};
     float least = INFINITY;
     for (int n = 0; n < f->border_count; n++) {
         border roots = between_roots(f, f->borders[n]);

@@ -41,7 +41,7 @@ static void root_means(float (*cells)[BINS], size_t count)
 static size_t describe(lk_canvas *canvas, void *out)
 {
     lk_shape *shape = out;
-    *shape = (lk_shape){0};
+    *shape = (lk_shape){};
     add_votes(lk_canvas_gradient(canvas), shape->fine);
     for (int cell = 0; cell < GRID * GRID; cell++)
         for (int bin = 0; bin < BINS; bin++) {

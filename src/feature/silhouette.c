@@ -32,7 +32,7 @@ static const uint8_t *border_pixel(const uint8_t *rgb, int n)
 
 static uint8_t border_median(const uint8_t *channel)
 {
-    int counts[256] = {0}, level = 0;
+    int counts[256] = {}, level = 0;
     for (int n = 0; n < BORDER; n++)
         counts[*border_pixel(channel, n)]++;
     for (int seen = counts[0]; seen < BORDER / 2;)
@@ -69,7 +69,7 @@ static complex_moments measure(const uint16_t *points, size_t count, double aspe
         top += at.quot;
     }
     double unit = 1 / sqrt(count * aspect);
-    complex_moments sum = {0};
+    complex_moments sum = {};
     for (size_t n = 0; n < count; n++) {
         int column = points[n] % LK_SIDE, row = points[n] / LK_SIDE;
         double x = (column - left / count) * aspect * unit, y = (row - top / count) * unit;

@@ -20,7 +20,8 @@ typedef struct {
 } descriptor;
 
 /* Below the peak, as ratios of power. */
-static const float audible = 1e-4F, noise_floor = 1e-8F;
+constexpr float audible = 1e-4F;
+constexpr float noise_floor = 1e-8F;
 
 typedef struct {
     lk_frame_row energies, cepstra[LK_CEPSTRA], octaves[OCTAVES];
@@ -36,7 +37,7 @@ static float log_root(float mean_square, float least)
 /* The factors make the parts count about equally. */
 static void describe_cepstra(const analysis *a, descriptor *d)
 {
-    float sums[LK_CEPSTRA] = {0}, squares[LK_CEPSTRA] = {0}, steps[LK_CEPSTRA] = {0}, count = 0;
+    float sums[LK_CEPSTRA] = {}, squares[LK_CEPSTRA] = {}, steps[LK_CEPSTRA] = {}, count = 0;
     size_t first = 0;
     while (first + 1 < a->frames && a->energies[first] < audible * a->peak)
         first++;
@@ -80,7 +81,7 @@ static void describe_modulation(analysis *a, descriptor *d)
 {
     static GOnce once = G_ONCE_INIT;
     static lk_analyser analyser;
-    lk_frame_row envelope = {0};
+    lk_frame_row envelope = {};
     float sum = 0;
     for (size_t f = 0; f < a->frames; f++)
         sum += envelope[f] = sqrtf(a->energies[f] + noise_floor * a->peak);

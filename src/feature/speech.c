@@ -18,11 +18,13 @@ enum {
     SYLLABLE = LK_UTTERANCE_RATE / 4, /* likewise */
     TIMBRE_COEFFICIENTS = 3,
 };
-G_STATIC_ASSERT(LK_FRAME_RATE == 2 * LK_UTTERANCE_RATE && LK_WINDOW_FRAMES == 2 * LK_WARP_FRAMES);
+static_assert(LK_FRAME_RATE == 2 * LK_UTTERANCE_RATE && LK_WINDOW_FRAMES == 2 * LK_WARP_FRAMES);
 
 /* Below the peak, as ratios of power. */
-static const float voiced = 3e-3F, noise_floor = 1e-4F;
-static const float least_liveliness = 1.6F, steps_a_unit = 6;
+constexpr float voiced = 3e-3F;
+constexpr float noise_floor = 1e-4F;
+constexpr float least_liveliness = 1.6F;
+constexpr float steps_a_unit = 6;
 
 typedef struct {
     lk_frame_row power[BANDS], energies, cepstra[LK_CEPSTRA];
@@ -73,7 +75,7 @@ static void smooth(const float *values, const float *weights, size_t frames, siz
 /* The mean square, over the frames that count, of what moves at the pace of syllables. */
 static float unrest(const analysis *a, const float *values)
 {
-    lk_frame_row quick = {0}, slow = {0};
+    lk_frame_row quick = {}, slow = {};
     smooth(values, a->ones, a->frames, 1, quick);
     smooth(values, a->ones, a->frames, SYLLABLE, slow);
     float sum = 0, count = 0;
@@ -112,7 +114,7 @@ static size_t describe(lk_canvas *canvas, void *out)
     utterance->lead = (uint8_t)first;
     int8_t *next = utterance->cepstra;
     for (int k = 0; k < LK_CEPSTRA; k++) {
-        lk_frame_row means = {0};
+        lk_frame_row means = {};
         smooth(a->cepstra[k], a->counted, a->frames, REACH, means);
         float scale = steps_a_unit * sqrtf((float)k + 1); /* higher coefficients vary less */
         for (size_t f = first; f < end; f++)

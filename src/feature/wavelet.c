@@ -30,7 +30,8 @@ typedef struct {
 /* Colour differences are small beside those of intensity, and details move with the smallest shift
  * of the camera, so plain L2 needs the first raised and the second lowered. */
 static const float axis_weights[3] = {1, 3, 4};
-static const float detail_weight = 0.25F, deviation_weight = 20;
+constexpr float detail_weight = 0.25F;
+constexpr float deviation_weight = 20;
 
 static const float low_pass[TAPS] = {0.230377813F,  0.714846571F, 0.630880768F, -0.027983769F,
                                      -0.187034812F, 0.030841382F, 0.032883012F, -0.010597402F};

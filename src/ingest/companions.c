@@ -53,14 +53,14 @@ static GArray *list_unread(lk_db *db)
     return list;
 }
 
-static bool read_one(size_t task, G_GNUC_UNUSED unsigned worker, void *batch)
+static bool read_one(size_t task, [[maybe_unused]] unsigned worker, void *batch)
 {
     companion *c = (companion *)batch + task;
     lk_error cause;
     c->mentions = lk_mentions_in(c->name, c->folder_length, &cause);
     if (!c->mentions) {
         c->status = cause.status;
-        c->reason = g_strconcat("its words were left out: ", cause.message, NULL);
+        c->reason = g_strconcat("its words were left out: ", cause.message, nullptr);
     }
     return true;
 }

@@ -33,7 +33,7 @@ static bool keep(session *s, int slot, float seconds, GBytes *bytes, lk_error *e
 static const lk_ingredient *due(const lk_examination *e, guint n, lk_kind kind)
 {
     const lk_ingredient *it = &g_array_index(e->survey->recipe->ingredients, lk_ingredient, n);
-    return e->needed[n] && it->method->kind == lk_kind_of(kind)->medium ? it : NULL;
+    return e->needed[n] && it->method->kind == lk_kind_of(kind)->medium ? it : nullptr;
 }
 
 static bool take(void *context, const lk_part *part, lk_error *error)
@@ -64,7 +64,7 @@ static bool mark_silent(session *s, lk_kind kind, lk_error *error)
 {
     for (guint n = 0; n < s->e->survey->recipe->ingredients->len; n++)
         if (due(s->e, n, kind) && !s->described[n] &&
-            !keep(s, (int)n, NAN, g_bytes_new(NULL, 0), error))
+            !keep(s, (int)n, NAN, g_bytes_new(nullptr, 0), error))
             return false;
     return true;
 }
@@ -74,7 +74,7 @@ bool lk_examine(lk_examination *e, lk_finding *finding, lk_error *error)
     g_autoptr(lk_spool) spool = lk_spool_new(e->directory);
     g_autofree bool *described = g_new0(bool, e->survey->recipe->ingredients->len);
     session s = {e, spool, described};
-    g_auto(lk_facts) facts = {0};
+    g_auto(lk_facts) facts = {};
     if (!lk_reader_read(e->reader, &(lk_sink){take, may_go_on, &s, e->threads}, &facts, error))
         return false;
     const lk_format_facts *format = lk_format_info(facts.format);

@@ -68,7 +68,7 @@ bool lk_export(lk_index *index, const char *name, const char *file, size_t *rows
     if (lk_file_item(db, target))
         return lk_fail(error, LK_ERROR_USAGE,
                        "%s is an indexed file; choose another name to write to", file);
-    g_autoptr(lk_roster) roster = lk_roster_load(db, method, &(lk_filter){0});
+    g_autoptr(lk_roster) roster = lk_roster_load(db, method, &(lk_filter){});
     if (!roster->count)
         return lk_db_ok(db, error) &&
                lk_fail(error, LK_ERROR_NOT_FOUND, "nothing in the index has the method %s", name);

@@ -121,7 +121,7 @@ static bool store_batch(import *run, lk_error *error)
     return lk_db_ok(run->db, error);
 }
 
-static bool store_or_read(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool store_or_read(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     import *run = context;
     size_t rows = MIN(BATCH_ROWS, 1 + BATCH_VALUES / run->report->dimensions);
@@ -177,8 +177,9 @@ bool lk_import_into(lk_db *db, const lk_import_job *job, lk_import_report *repor
         return false;
     *report = (lk_import_report){.dimensions = lk_vector_reader_width(reader)};
     g_autoptr(lk_roster) files =
-        job->options.attach ? lk_roster_load(db, NULL, &(lk_filter){0}) : NULL;
-    g_autoptr(GHashTable) attached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        job->options.attach ? lk_roster_load(db, nullptr, &(lk_filter){}) : nullptr;
+    g_autoptr(GHashTable) attached =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 import run = {.job = job, .report = report, .db = db, .files = files, .attached = attached, .meter = {job->options.progress, job->options.context, {.stage = "importing" } }, .reader = reader, .reading = lk_vector_batch_new(), .storing = lk_vector_batch_new(), };
     bool done = prepare_method(&run, error) && transfer(&run, error);
     lk_vector_batch_clear(&run.reading);

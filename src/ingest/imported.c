@@ -13,7 +13,7 @@ static bool check_name(const char *name, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE,
                        "'%s' cannot name a method; use up to %d bytes, with no blank or + * ,",
                        name, LK_METHOD_NAME_LIMIT);
-    return (!lk_method_find(name, NULL) && g_ascii_strcasecmp(name, "all") != 0) ||
+    return (!lk_method_find(name, nullptr) && g_ascii_strcasecmp(name, "all") != 0) ||
            lk_fail(error, LK_ERROR_USAGE, "the name %s is built in; choose another with --as",
                    name);
 }
@@ -29,7 +29,7 @@ bool lk_import(lk_index *index, const lk_import_options *options, lk_import_repo
         options->method ? g_strdup(options->method) : lk_import_name(options->file);
     lk_import_job job = {.options = *options, .threads = index->threads};
     job.options.method = name;
-    g_autoptr(lk_writer) writer = check_name(name, error) ? lk_index_fill(index, error) : NULL;
+    g_autoptr(lk_writer) writer = check_name(name, error) ? lk_index_fill(index, error) : nullptr;
     if (!writer)
         return false;
     lk_import_report done;
@@ -45,12 +45,12 @@ bool lk_import(lk_index *index, const lk_import_options *options, lk_import_repo
 static bool check_complete(const lk_index *index, const lk_stored_method *method, size_t n,
                            lk_error *error)
 {
-    g_autoptr(GHashTable) lacking = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) lacking = g_hash_table_new(nullptr, nullptr);
     if (!lk_method_find_lacking(index->memory, method, lacking))
         return true;
     g_autoptr(GList) items = g_hash_table_get_keys(lacking);
     lk_name *names =
-        lk_names_of(index->memory, (int64_t)GPOINTER_TO_SIZE(items->data), &(lk_filter){0});
+        lk_names_of(index->memory, (int64_t)GPOINTER_TO_SIZE(items->data), &(lk_filter){});
     lk_set_error(error, LK_ERROR_INPUT,
                  "%s lacks '%s', which %s has; they must have the same names", index->features[n],
                  names->name, index->features[0]);
@@ -63,7 +63,7 @@ static bool add_features(lk_index *index, size_t n, lk_error *error)
     g_autofree char *name = lk_import_name(index->features[n]);
     lk_import_job job = {.options = {.file = index->features[n], .method = name},
                          .threads = index->threads,
-                         .twin = n ? index->features[0] : NULL};
+                         .twin = n ? index->features[0] : nullptr};
     lk_import_report report;
     if (!lk_import_into(index->memory, &job, &report, error))
         return false;
@@ -89,7 +89,7 @@ lk_index *lk_open_features(const char *const *files, const lk_open_options *opti
 bool lk_remove_method(lk_index *index, const char *name, size_t *removed, lk_error *error)
 {
     g_autoptr(lk_writer) writer =
-        lk_index_exists(index, error) ? lk_index_write(index, error) : NULL;
+        lk_index_exists(index, error) ? lk_index_write(index, error) : nullptr;
     if (!writer)
         return false;
     lk_db_begin(writer->db);
@@ -97,7 +97,7 @@ bool lk_remove_method(lk_index *index, const char *name, size_t *removed, lk_err
     const lk_stored_method *method = lk_methods_find(methods, name, error);
     if (!lk_db_ok(writer->db, error) || !method)
         return false;
-    const lk_method *built_in = lk_method_find(method->name, NULL);
+    const lk_method *built_in = lk_method_find(method->name, nullptr);
     if (method->kind != LK_KIND_ROW && !(built_in && built_in->learned))
         return lk_fail(error, LK_ERROR_USAGE,
                        "%s was not imported or learned, so it cannot be removed", name);

@@ -59,7 +59,7 @@ static lk_finding *new_finding(intake *in)
 static bool claim(intake *in, const lk_hash *hash, lk_finding **finding)
 {
     LK_LOCK(&in->lock);
-    *finding = hash ? g_hash_table_lookup(in->claims, hash) : NULL;
+    *finding = hash ? g_hash_table_lookup(in->claims, hash) : nullptr;
     if (*finding)
         return false;
     *finding = new_finding(in);
@@ -162,7 +162,7 @@ static bool commit(intake *in, const GArray *batch)
     for (guint i = 0; i < batch->len; i++)
         lk_record(in->survey, g_array_index(batch, lk_outcome, i));
     lk_cards_refresh(in->survey->db);
-    return lk_db_commit(in->survey->db, NULL);
+    return lk_db_commit(in->survey->db, nullptr);
 }
 
 static bool hand_in(intake *in, lk_outcome outcome, bool made_here)
@@ -173,7 +173,7 @@ static bool hand_in(intake *in, lk_outcome outcome, bool made_here)
     g_array_append_val(in->queue, outcome);
     bool going = !in->failure.status && lk_meter_step(&in->survey->ledger->meter, &in->failure);
     bool due = in->queue->len % BATCH_FILES == 0 || g_get_monotonic_time() >= in->due;
-    g_autoptr(GArray) batch = due ? take_batch(in) : NULL;
+    g_autoptr(GArray) batch = due ? take_batch(in) : nullptr;
     g_mutex_unlock(&in->lock);
     return (!batch || commit(in, batch)) && going;
 }
@@ -185,7 +185,7 @@ static bool take_in(size_t task, unsigned number, void *context)
     if (!w->reader)
         *w = (worker){lk_reader_new(), lk_canvas_new()};
     lk_job *job = &g_array_index(in->survey->jobs, lk_job, task);
-    g_autofree char *name = g_strconcat(job->target->folder->path, job->entry.path, NULL);
+    g_autofree char *name = g_strconcat(job->target->folder->path, job->entry.path, nullptr);
 
     lk_error cause;
     lk_content content;
@@ -193,7 +193,7 @@ static bool take_in(size_t task, unsigned number, void *context)
     bool loaded = load(in, w->reader, name, &content, &cause);
     if (loaded && content.scattered)
         job->entry.stamp.ctime = 0; /* so that the next run reads it too */
-    bool ours = claim(in, loaded ? &content.hash : NULL, &finding);
+    bool ours = claim(in, loaded ? &content.hash : nullptr, &finding);
     if (ours && !(loaded && examine(in, w, task, finding, &cause))) {
         finding->item.kind = lk_reader_kind(w->reader)->kind;
         finding->status = cause.status;

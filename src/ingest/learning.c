@@ -39,14 +39,14 @@ static offer *offer_for(const GPtrArray *offers, const lk_method *method)
     for (guint i = 0; i < offers->len; i++)
         if (((offer *)offers->pdata[i])->method == method)
             return offers->pdata[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool add_named(GPtrArray *offers, const char *name, const lk_choice *precision,
                       lk_meter *meter, lk_error *error)
 {
     g_autoptr(offer) o = g_new0(offer, 1);
-    o->insists = precision != NULL;
+    o->insists = precision != nullptr;
     o->record.precision = precision ? (lk_precision)(precision - lk_precision_at(0)) : LK_INT8;
     o->record.folder = lk_hub_find(name, &o->record.source, meter, error);
     if (!o->record.folder || !open_offer(o, error))
@@ -60,19 +60,19 @@ static bool add_named(GPtrArray *offers, const char *name, const lk_choice *prec
 
 GPtrArray *lk_learning_offers(const lk_update_options *options, lk_error *error)
 {
-    const lk_choice *precision = NULL;
+    const lk_choice *precision = nullptr;
     if (options->precision &&
         !(precision = lk_choose(lk_precision_at, "precision", options->precision, error)))
-        return NULL;
+        return nullptr;
     if (precision && !(options->models && *options->models)) {
         lk_set_error(error, LK_ERROR_USAGE, "a precision goes with a model; name it with --model");
-        return NULL;
+        return nullptr;
     }
-    lk_meter meter = {options->progress, options->context, {0}};
+    lk_meter meter = {options->progress, options->context, {}};
     g_autoptr(GPtrArray) offers = g_ptr_array_new_with_free_func((GDestroyNotify)free_offer);
     for (const char *const *name = options->models; name && *name; name++)
         if (!add_named(offers, *name, precision, &meter, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&offers);
 }
 
@@ -98,7 +98,7 @@ static bool take_up(const lk_index *index, lk_db *db, const lk_stored_method *st
 {
     const lk_method *m = o->method;
     g_auto(lk_model_record) before =
-        stored ? lk_model_record_load(db, stored) : (lk_model_record){0};
+        stored ? lk_model_record_load(db, stored) : (lk_model_record){};
     bool same = stored && stored->version == m->version &&
                 g_str_equal(before.fingerprint, o->record.fingerprint);
     size_t size = lk_model_dimensions(o->model) * sizeof(float);

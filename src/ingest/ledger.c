@@ -8,7 +8,7 @@ lk_ledger lk_ledger_open(const lk_update_options *options)
     lk_ledger ledger = {
         .meter = {.report = options->progress, .context = options->context},
         .report = lk_arena_new(sizeof(lk_update_report)),
-        .gone = g_hash_table_new(NULL, NULL),
+        .gone = g_hash_table_new(nullptr, nullptr),
     };
     for (int kind = 0; kind < LK_NOTE_KINDS; kind++)
         ledger.notes[kind] = g_array_new(FALSE, FALSE, sizeof(lk_note));
@@ -26,7 +26,7 @@ void lk_ledger_clear(lk_ledger *ledger)
 void lk_ledger_note(lk_ledger *ledger, lk_note_kind kind, const char *folder, const char *path,
                     const char *reason)
 {
-    lk_note note = {lk_arena_keep(ledger->report, g_strconcat(folder, path, NULL)),
+    lk_note note = {lk_arena_keep(ledger->report, g_strconcat(folder, path, nullptr)),
                     lk_arena_copy(ledger->report, reason)};
     g_array_append_val(ledger->notes[kind], note);
 }

@@ -31,12 +31,12 @@ static bool has_extension(const char *name, const char *const *extensions)
 
 bool lk_named_like_page(const char *name)
 {
-    return has_extension(name, (const char *[]){"html", "htm", "xhtml", "shtml", NULL});
+    return has_extension(name, (const char *[]){"html", "htm", "xhtml", "shtml", nullptr});
 }
 
 bool lk_named_like_sidecar(const char *name)
 {
-    return has_extension(name, (const char *[]){"xmp", "txt", NULL});
+    return has_extension(name, (const char *[]){"xmp", "txt", nullptr});
 }
 
 static void clear_mention(void *data)
@@ -74,7 +74,7 @@ static void on_picture(const char *address, const char *base, const GArray *pass
     reading *r = context;
     g_autofree char *target = r->bytes <= WORDS_LIMIT
                                   ? lk_address_resolve(address, base, r->name, r->folder_length)
-                                  : NULL;
+                                  : nullptr;
     if (!target)
         return;
     g_autofree char *words = lk_address_words(address);
@@ -85,15 +85,15 @@ static void on_picture(const char *address, const char *base, const GArray *pass
 static void read_sidecar(reading *r, lk_span bytes)
 {
     g_autoptr(lk_labels) labels = lk_labels_new();
-    if (has_extension(r->name, (const char *[]){"xmp", NULL}))
+    if (has_extension(r->name, (const char *[]){"xmp", nullptr}))
         lk_read_xmp(labels, bytes);
     else
-        lk_labels_read(labels, LK_FROM_NOTE, bytes, NULL);
+        lk_labels_read(labels, LK_FROM_NOTE, bytes, nullptr);
 
     g_autofree char *target = lk_path_stem(r->name);
-    g_autofree char *date = labels->taken_rank ? lk_clock_format(labels->taken) : NULL;
+    g_autofree char *date = labels->taken_rank ? lk_clock_format(labels->taken) : nullptr;
     g_autofree char *rating =
-        labels->rating != LK_UNRATED ? g_strdup_printf("%d", labels->rating) : NULL;
+        labels->rating != LK_UNRATED ? g_strdup_printf("%d", labels->rating) : nullptr;
     add_passages(r, target, labels->passages);
     add(r, target, LK_FIELD_DATE + (int)labels->taken_rank, 0, date);
     add(r, target, LK_FIELD_RATING, 0, rating);
@@ -106,18 +106,18 @@ static char *load(int file, size_t *size, lk_error *error)
     struct stat status;
     if (file < 0 || fstat(file, &status) != 0) {
         lk_set_errno(error, "cannot open");
-        return NULL;
+        return nullptr;
     }
     if (status.st_size > FILE_LIMIT) {
         lk_set_error(error, LK_ERROR_LIMIT, "it is larger than %d MB", FILE_LIMIT >> 20);
-        return NULL;
+        return nullptr;
     }
     *size = (size_t)status.st_size;
     g_autofree char *bytes = g_malloc0(*size + 1);
     if (lk_span_read((lk_span){.file = file, .size = *size}, 0, bytes, *size))
         return g_steal_pointer(&bytes);
     lk_set_error(error, LK_ERROR_IO, "it could not be read to its end");
-    return NULL;
+    return nullptr;
 }
 
 static bool read_page(reading *r, const char *bytes, size_t size, lk_error *error)
@@ -136,7 +136,7 @@ GArray *lk_mentions_in(const char *name, size_t folder_length, lk_error *error)
     if (file >= 0)
         close(file);
     if (!bytes)
-        return NULL;
+        return nullptr;
 
     g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(lk_mention));
     g_array_set_clear_func(mentions, clear_mention);
@@ -144,6 +144,6 @@ GArray *lk_mentions_in(const char *name, size_t folder_length, lk_error *error)
     if (lk_named_like_sidecar(name))
         read_sidecar(&r, lk_span_of(bytes, size));
     else if (!read_page(&r, bytes, size, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&mentions);
 }

@@ -16,7 +16,7 @@ GPtrArray *lk_recipe_parse(const char *names, lk_error *error)
         for (char **name = list; *name; name++) {
             const lk_method *method = lk_method_find(g_strstrip(*name), error);
             if (!method)
-                return NULL;
+                return nullptr;
             g_ptr_array_add(named, (void *)method);
         }
     }
@@ -26,7 +26,7 @@ GPtrArray *lk_recipe_parse(const char *names, lk_error *error)
 /* Whether methods that later versions bring are wanted too: so it is until a run narrows them. */
 static bool wants_all(lk_db *db, const GPtrArray *named)
 {
-    g_autoptr(GPtrArray) left_out = lk_recipe_parse("all", NULL);
+    g_autoptr(GPtrArray) left_out = lk_recipe_parse("all", nullptr);
     for (guint i = 0; i < named->len; i++)
         g_ptr_array_remove(left_out, named->pdata[i]);
     if (named->len)
@@ -54,7 +54,7 @@ static void create_tables(lk_db *db, const GPtrArray *named)
         if (m->learned)
             continue;
         if (stored ? stored->version != m->version
-                   : all || g_ptr_array_find((GPtrArray *)named, m, NULL))
+                   : all || g_ptr_array_find((GPtrArray *)named, m, nullptr))
             lk_recipe_create_method(db, m, m->size);
     }
 }
@@ -64,7 +64,7 @@ bool lk_recipe_spares_imports(lk_db *db, lk_error *error)
     g_autoptr(GPtrArray) methods = lk_methods_load(db);
     for (guint i = 0; i < methods->len; i++) {
         const lk_stored_method *stored = methods->pdata[i];
-        if (stored->kind == LK_KIND_ROW && lk_method_find(stored->name, NULL))
+        if (stored->kind == LK_KIND_ROW && lk_method_find(stored->name, nullptr))
             return lk_fail(error, LK_ERROR_VERSION,
                            "the imported vectors called %s have the name of a method that is now "
                            "built in; export them, import them --as another name, and run "
@@ -78,10 +78,10 @@ lk_recipe lk_recipe_prepare(lk_db *db, const GPtrArray *named)
 {
     create_tables(db, named);
     lk_recipe recipe = {g_array_new(FALSE, FALSE, sizeof(lk_ingredient)),
-                        g_hash_table_new(NULL, NULL), lk_methods_load(db)};
+                        g_hash_table_new(nullptr, nullptr), lk_methods_load(db)};
     for (guint i = 0; i < recipe.stored->len; i++) {
         const lk_stored_method *stored = recipe.stored->pdata[i];
-        lk_ingredient ingredient = {lk_method_find(stored->name, NULL), stored, NULL};
+        lk_ingredient ingredient = {lk_method_find(stored->name, nullptr), stored, nullptr};
         if (!ingredient.method)
             continue;
         g_array_append_val(recipe.ingredients, ingredient);
@@ -124,7 +124,7 @@ GBytes *lk_ingredient_make(lk_ingredient ingredient, lk_canvas *canvas, lk_error
     if (lk_model_embed_image(ingredient.model, lk_canvas_image(canvas), embedding, error))
         return g_bytes_new_take(g_steal_pointer(&embedding), ingredient.stored->size);
     lk_blame_model(ingredient.stored->name, error);
-    return NULL;
+    return nullptr;
 }
 
 void lk_recipe_clear(lk_recipe *recipe)
@@ -134,7 +134,7 @@ void lk_recipe_clear(lk_recipe *recipe)
     g_ptr_array_unref(recipe->stored);
 }
 
-static gboolean is_at_hand(void *item, G_GNUC_UNUSED void *unused, void *db)
+static gboolean is_at_hand(void *item, [[maybe_unused]] void *unused, void *db)
 {
     return lk_run(db, "SELECT 1 FROM file WHERE item = ? AND state = 0",
                   lk_int((int64_t)GPOINTER_TO_SIZE(item))) != 0;
@@ -142,12 +142,12 @@ static gboolean is_at_hand(void *item, G_GNUC_UNUSED void *unused, void *db)
 
 bool lk_recipe_has_arrears(lk_db *db, const lk_recipe *recipe)
 {
-    return g_hash_table_find(recipe->lacking, is_at_hand, db) != NULL;
+    return g_hash_table_find(recipe->lacking, is_at_hand, db) != nullptr;
 }
 
 void lk_recipe_conclude(lk_db *db, const lk_recipe *recipe)
 {
-    g_autoptr(GHashTable) lacking = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) lacking = g_hash_table_new(nullptr, nullptr);
     for (guint i = 0; i < recipe->ingredients->len; i++) {
         const lk_stored_method *stored =
             g_array_index(recipe->ingredients, lk_ingredient, i).stored;
@@ -159,7 +159,7 @@ void lk_recipe_conclude(lk_db *db, const lk_recipe *recipe)
 bool lk_kinds_parse(const char *names, unsigned *kinds, lk_error *error)
 {
     *kinds = names && g_ascii_strcasecmp(names, "all") == 0 ? UINT_MAX : 0;
-    g_auto(GStrv) list = names && !*kinds ? g_strsplit(*names ? names : " ", ",", -1) : NULL;
+    g_auto(GStrv) list = names && !*kinds ? g_strsplit(*names ? names : " ", ",", -1) : nullptr;
     for (char **name = list; name && *name; name++) {
         const lk_kind_info *kind = lk_choose(lk_kind_at, "kind", g_strstrip(*name), error);
         if (!kind)

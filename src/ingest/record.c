@@ -20,7 +20,7 @@ void lk_finding_free(lk_finding *finding)
 
 static void store_parts(const lk_survey *s, const lk_finding *finding)
 {
-    lk_error cause = {0};
+    lk_error cause = {};
     lk_spooled part;
     for (const void *data; (data = lk_spool_next(finding->parts, &part, &cause));)
         if (part.slot == LK_SLOT_FRAME)
@@ -84,7 +84,7 @@ static void record_failure(const lk_survey *s, lk_outcome outcome)
     lk_file file =
         lk_job_file(outcome.job, foreign ? LK_FILE_IGNORED : LK_FILE_SKIPPED, outcome.job->item);
     file.edition = absent ? 0 : s->edition;
-    file.reason = foreign ? NULL : outcome.finding->reason;
+    file.reason = foreign ? nullptr : outcome.finding->reason;
     lk_file_save(s->db, &file);
 }
 

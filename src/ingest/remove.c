@@ -8,14 +8,14 @@
 bool lk_remove(lk_index *index, const char *const *paths, size_t *removed, lk_error *error)
 {
     g_autoptr(lk_writer) writer =
-        lk_index_exists(index, error) ? lk_index_write(index, error) : NULL;
+        lk_index_exists(index, error) ? lk_index_write(index, error) : nullptr;
     if (!writer)
         return false;
     lk_db *db = writer->db;
     lk_db_begin(db);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (; paths && *paths; paths++) {
-        char *name = **paths ? lk_files_known_as(db, *paths) : NULL;
+        char *name = **paths ? lk_files_known_as(db, *paths) : nullptr;
         if (!name)
             return lk_db_ok(db, error) &&
                    lk_fail(error, LK_ERROR_NOT_FOUND,
@@ -44,13 +44,13 @@ static bool all_finished(const GPtrArray *folders)
 
 bool lk_covers(lk_index *index, const char *path)
 {
-    g_autoptr(lk_db) db = lk_index_snapshot(index, NULL);
+    g_autoptr(lk_db) db = lk_index_snapshot(index, nullptr);
     if (!db)
         return false;
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
     if (!path)
         return all_finished(folders);
     g_autofree char *name = lk_files_known_as(db, path);
-    const lk_folder *folder = name ? lk_folders_reaching(folders, name) : NULL;
+    const lk_folder *folder = name ? lk_folders_reaching(folders, name) : nullptr;
     return folder && folder->finished;
 }

@@ -37,7 +37,7 @@ void lk_spool_free(lk_spool *spool)
 static bool spill(lk_spool *spool)
 {
     if (spool->file < 0) {
-        g_autofree char *name = g_build_filename(spool->directory, "spool-XXXXXX", NULL);
+        g_autofree char *name = g_build_filename(spool->directory, "spool-XXXXXX", nullptr);
         if ((spool->file = mkostemp(name, O_CLOEXEC)) < 0)
             return false;
         unlink(name);
@@ -57,7 +57,7 @@ bool lk_spool_add(lk_spool *spool, int slot, float seconds, GBytes *bytes, lk_er
 {
     lk_spooled entry = {slot, seconds, g_bytes_get_size(bytes)};
     g_byte_array_append(spool->held, (const void *)&entry, sizeof entry);
-    g_byte_array_append(spool->held, g_bytes_get_data(bytes, NULL), (guint)entry.size);
+    g_byte_array_append(spool->held, g_bytes_get_data(bytes, nullptr), (guint)entry.size);
     return spool->held->len < MOST_HELD || spill(spool) ||
            lk_fail_errno(error, "cannot write in %s", spool->directory);
 }
@@ -75,10 +75,10 @@ static bool take(lk_spool *spool, void *out, size_t size)
 const void *lk_spool_next(lk_spool *spool, lk_spooled *entry, lk_error *error)
 {
     if (spool->position == spool->filed + spool->held->len)
-        return NULL;
+        return nullptr;
     if (take(spool, entry, sizeof *entry) &&
         take(spool, g_byte_array_set_size(spool->current, (guint)entry->size)->data, entry->size))
         return spool->current->data;
     lk_set_errno(error, "cannot read in %s", spool->directory);
-    return NULL;
+    return nullptr;
 }

@@ -57,7 +57,7 @@ static bool is_unmounted(const lk_folder *folder, const lk_file *file)
     if (!file->stamp.mounted)
         return false;
     struct stat status;
-    g_autofree char *name = g_strconcat(folder->path, file->path, NULL);
+    g_autofree char *name = g_strconcat(folder->path, file->path, nullptr);
     g_autofree char *existing = lk_path_existing(name, &status);
     int64_t device = (int64_t)status.st_dev;
     bool link_deleted = file->stamp.linked && is_unlinked(name, existing);
@@ -124,7 +124,7 @@ static void compare_records(comparison *c, const char *path)
     g_autoptr(lk_cursor) row = lk_files_below(c->survey->db, c->target->folder->id, path);
     for (lk_file file; lk_file_next(row, &file);) {
         void *entry;
-        if (g_hash_table_steal_extended(c->unmatched, file.path, NULL, &entry))
+        if (g_hash_table_steal_extended(c->unmatched, file.path, nullptr, &entry))
             compare_present(c, &file, entry);
         else
             compare_absent(c, file);
@@ -147,7 +147,7 @@ static void apply_changes(const comparison *c)
     }
     GHashTableIter next;
     g_hash_table_iter_init(&next, c->unmatched);
-    for (void *entry; g_hash_table_iter_next(&next, NULL, &entry);) {
+    for (void *entry; g_hash_table_iter_next(&next, nullptr, &entry);) {
         lk_job job = {.target = c->target, .entry = *(lk_entry *)entry};
         g_array_append_val(s->jobs, job);
     }
@@ -167,7 +167,7 @@ bool lk_survey_target(lk_survey *survey, const lk_target *target, lk_error *erro
     look_at_folder(survey->db, target->folder);
     lk_folder_save(survey->db, target->folder);
     const char *path = target->folder->offline ? "" : target->path;
-    g_auto(lk_listing) listing = {0};
+    g_auto(lk_listing) listing = {};
     if (!lk_walk(survey->walker, target->folder, path, &listing, error))
         return false;
 

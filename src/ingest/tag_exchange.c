@@ -27,9 +27,9 @@ static int64_t item_named(importer *job, const char *name, lk_error *error)
     int64_t item = lk_item_at(job->db, beside);
     if (item)
         return item;
-    job->roster = job->roster ? job->roster : lk_roster_load(job->db, NULL, &(lk_filter){0});
+    job->roster = job->roster ? job->roster : lk_roster_load(job->db, nullptr, &(lk_filter){});
     /* A spreadsheet may have saved the name in an encoding of its own. */
-    g_autofree char *decoded = lk_decode(name, strlen(name), NULL);
+    g_autofree char *decoded = lk_decode(name, strlen(name), nullptr);
     size_t n;
     if (lk_finder_match(job->roster->finder, name, &n, error) ||
         lk_finder_match(job->roster->finder, decoded, &n, error))
@@ -72,7 +72,7 @@ static bool take_copy(importer *job, const char *file, lk_error *error)
         lk_select(copy, "SELECT name, text, user, hash FROM tag WHERE length(hash) = 16");
     while (lk_next(tag))
         take(&(lk_tag_row){lk_text_at(tag, 0), lk_text_at(tag, 1), lk_text_at(tag, 2),
-                           lk_blob_at(tag, 3, &(size_t){0})},
+                           lk_blob_at(tag, 3, &(size_t){})},
              job);
     g_autoptr(lk_cursor) pair = lk_select(copy, "SELECT a, b FROM dismissal");
     while (lk_next(pair))
@@ -94,13 +94,13 @@ lk_tag_report *lk_import_tags(lk_index *index, const char *file, const char *use
 {
     g_autofree char *who = lk_tag_clean(user ? user : g_get_user_name(), "user's name", error);
     g_autoptr(lk_writer) writer =
-        who && lk_index_exists(index, error) ? lk_index_write(index, error) : NULL;
+        who && lk_index_exists(index, error) ? lk_index_write(index, error) : nullptr;
     if (!writer)
-        return NULL;
-    g_autofree char *absolute = g_canonicalize_filename(file, NULL);
+        return nullptr;
+    g_autofree char *absolute = g_canonicalize_filename(file, nullptr);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autoptr(GTree) strays = g_tree_new((GCompareFunc)g_strcmp0);
-    importer job = {writer->db, folder, who, NULL, strays, lk_arena_new(sizeof(lk_tag_report))};
+    importer job = {writer->db, folder, who, nullptr, strays, lk_arena_new(sizeof(lk_tag_report))};
 
     lk_db_begin(job.db);
     bool read = lk_is_tag_copy(file) ? take_copy(&job, file, error)
@@ -128,7 +128,7 @@ bool lk_export_tags(lk_index *index, const char *file, size_t *rows, lk_error *e
     if (lk_tag_table_would_destroy(file))
         return lk_fail(error, LK_ERROR_USAGE,
                        "%s exists, and is no earlier export of tags; give another name", file);
-    lk_tags *tags = lk_get_tags(index, NULL, error);
+    lk_tags *tags = lk_get_tags(index, nullptr, error);
     if (!tags)
         return false;
     g_autoptr(GString) text = lk_tag_table_text(tags);

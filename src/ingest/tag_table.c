@@ -57,7 +57,7 @@ static bool read_header(lk_fields row, layout *out)
 
 static size_t fit(lk_fields row)
 {
-    return read_header(row, &(layout){0}) ? LK_TABLE_SAMPLE : row.count >= 2;
+    return read_header(row, &(layout){}) ? LK_TABLE_SAMPLE : row.count >= 2;
 }
 
 /* Only the tables that have hashes are ours, with our apostrophes. */
@@ -94,12 +94,12 @@ static bool read_row(lk_table *table, const layout *l, void (*take)(const lk_tag
 
     const char *who = field(row, l, USER);
     g_autofree char *tag = lk_tag_clean(field(row, l, TAG), "tag", error);
-    g_autofree char *user = tag && *who ? lk_tag_clean(who, "user's name", error) : NULL;
+    g_autofree char *user = tag && *who ? lk_tag_clean(who, "user's name", error) : nullptr;
     if (!tag || (*who && !user)) {
         lk_table_blame(table, error);
         return false;
     }
-    take(&(lk_tag_row){field(row, l, NAME), tag, user, hashed ? hash : NULL}, context);
+    take(&(lk_tag_row){field(row, l, NAME), tag, user, hashed ? hash : nullptr}, context);
     return true;
 }
 
@@ -107,7 +107,7 @@ static bool read_row(lk_table *table, const layout *l, void (*take)(const lk_tag
 static size_t count_titles(lk_table *table)
 {
     for (size_t n = 0; n < LK_TABLE_SAMPLE; n++)
-        if (read_header(lk_table_peek(table, n), &(layout){0}))
+        if (read_header(lk_table_peek(table, n), &(layout){}))
             return n;
     return 0;
 }
@@ -130,7 +130,8 @@ bool lk_tag_table_read(const char *file, void (*take)(const lk_tag_row *row, voi
 
 static void append(GString *out, const char *text, char after)
 {
-    g_autofree char *guarded = g_strconcat(*text && strchr(GUARDED, *text) ? "'" : "", text, NULL);
+    g_autofree char *guarded =
+        g_strconcat(*text && strchr(GUARDED, *text) ? "'" : "", text, nullptr);
     lk_append_field(out, guarded, false);
     g_string_append_c(out, after);
 }

@@ -36,7 +36,7 @@ bool lk_change_tag(lk_index *index, const lk_tag_change *change, size_t *changed
 {
     const char *who = change->user || change->remove ? change->user : g_get_user_name();
     g_autofree char *tag = lk_tag_clean(change->tag, "tag", error);
-    g_autofree char *user = tag && who ? lk_tag_clean(who, "user's name", error) : NULL;
+    g_autofree char *user = tag && who ? lk_tag_clean(who, "user's name", error) : nullptr;
     if (!tag || (who && !user))
         return false;
     g_autoptr(lk_writer) writer = lk_index_amend(index, error);

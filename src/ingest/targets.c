@@ -36,7 +36,7 @@ static bool is_now_at(lk_db *db, const lk_folder *folder, const char *path)
     g_autoptr(lk_cursor) row = lk_files_sample(db, folder->id, SAMPLE);
     for (lk_file file; lk_file_next(row, &file);) {
         struct stat status;
-        g_autofree char *name = g_strconcat(path, file.path, NULL);
+        g_autofree char *name = g_strconcat(path, file.path, nullptr);
         bool there = stat(name, &status) == 0 && status.st_size == file.stamp.size &&
                      (copies_count || ((int64_t)status.st_ino == file.stamp.inode &&
                                        status.st_mtime == file.stamp.mtime / 1000000000));
@@ -82,20 +82,20 @@ static lk_folder *take_moved(choice *c, const char *path)
             return g_ptr_array_steal_index(c->folders, lk_folders_place(c->folders, folder->path));
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Takes on a path that no folder reaches: as a folder that has moved there, or as a new one. */
 static lk_folder *adopt(choice *c, const char *path)
 {
-    lk_folder *moved = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : take_moved(c, path);
+    lk_folder *moved = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? nullptr : take_moved(c, path);
     if (moved) {
         g_free(moved->path);
         moved->path = g_strdup(path);
     }
     lk_folder *folder = moved ? moved : lk_folder_new(path);
     g_ptr_array_insert(c->folders, (int)lk_folders_place(c->folders, path), folder);
-    add_target(c, folder, "", moved != NULL);
+    add_target(c, folder, "", moved != nullptr);
     return folder;
 }
 
@@ -117,7 +117,7 @@ static void set_excludes(lk_folder *folder, const char *const *excludes)
 /* Globs given with a part of a folder hold in that part alone, and the folder keeps its own. */
 static void add_excludes(lk_folder *folder, const char *part, const char *const *excludes)
 {
-    g_autoptr(GString) literal = g_string_new(NULL);
+    g_autoptr(GString) literal = g_string_new(nullptr);
     for (; *part; part++)
         g_string_append_printf(literal, "%s%c", strchr("*?[\\", *part) ? "\\" : "", *part);
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -126,7 +126,8 @@ static void add_excludes(lk_folder *folder, const char *part, const char *const 
         const char *glob = *excludes + g_str_has_prefix(*excludes, "./"),
                    *slash = strchr(glob, '/');
         for (int deep = 0; *glob && deep <= (!slash || !slash[1]); deep++) {
-            g_autofree char *scoped = g_build_path("/", literal->str, deep ? "*" : "", glob, NULL);
+            g_autofree char *scoped =
+                g_build_path("/", literal->str, deep ? "*" : "", glob, nullptr);
             if (!g_strv_contains((const char *const *)folder->excludes, scoped))
                 g_strv_builder_add(all, scoped);
         }
@@ -152,7 +153,7 @@ static GPtrArray *resolve_all(const char *const *paths)
 
 static void add_folders_below(choice *c, const char *path)
 {
-    g_autofree char *first = g_strconcat(path, "/", NULL);
+    g_autofree char *first = g_strconcat(path, "/", nullptr);
     for (guint i = lk_folders_place(c->folders, first); i < c->folders->len; i++) {
         lk_folder *folder = c->folders->pdata[i];
         if (!lk_path_below(folder->path, path))
@@ -204,7 +205,7 @@ static GArray *outermost(GArray *targets)
 {
     GArray *kept = new_targets();
     g_array_sort(targets, by_descent);
-    lk_target last = {0};
+    lk_target last = {};
     for (guint i = 0; i < targets->len; i++) {
         lk_target *target = &g_array_index(targets, lk_target, i);
         if (target->folder == last.folder && lk_path_below(target->path, last.path))
@@ -230,10 +231,10 @@ GArray *lk_targets_choose(lk_db *db, GPtrArray *folders, const char *const *path
     for (guint i = 0; away && i < away->len; i++)
         add_target(&c, away->pdata[i], "", false);
     for (guint i = 0; (all || !resolved->len) && i < folders->len; i++) {
-        set_excludes(folders->pdata[i], resolved->len ? NULL : excludes);
+        set_excludes(folders->pdata[i], resolved->len ? nullptr : excludes);
         add_target(&c, folders->pdata[i], "", false);
     }
-    return known ? outermost(targets) : NULL;
+    return known ? outermost(targets) : nullptr;
 }
 
 bool lk_targets_share(lk_db *db, const GArray *targets, const char *share, lk_error *error)

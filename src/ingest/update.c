@@ -20,7 +20,7 @@ static bool may_start(const lk_index *index, const char *const *paths, lk_error 
     for (; *paths; paths++) {
         if (!**paths)
             return lk_fail(error, LK_ERROR_USAGE, "a path to index is empty");
-        if (!lk_index_exists(index, NULL) && access(*paths, F_OK) != 0)
+        if (!lk_index_exists(index, nullptr) && access(*paths, F_OK) != 0)
             return lk_fail_errno(error, "cannot index %s", *paths);
     }
     return true;
@@ -87,17 +87,17 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
 {
     lk_db_begin(db);
     if (!lk_recipe_spares_imports(db, error) || !lk_learning_settle(index, db, offers, error))
-        return NULL;
+        return nullptr;
     g_auto(lk_recipe) recipe = lk_recipe_prepare(db, methods);
     if (!lk_db_ok(db, error) || !lk_recipe_covers(&recipe, methods, error))
-        return NULL;
+        return nullptr;
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
     /* A method that is new to the index is computed in every folder, or searches would miss some.
      */
     g_autoptr(GArray) targets = lk_targets_choose(db, folders, options->paths, options->excludes,
                                                   lk_recipe_has_arrears(db, &recipe), error);
     if (!targets || (share && !lk_targets_share(db, targets, share, error)))
-        return NULL;
+        return nullptr;
 
     g_auto(lk_ledger) ledger = lk_ledger_open(options);
     g_autoptr(lk_walker) walker = lk_walker_new(index->directory, folders, &ledger);
@@ -107,20 +107,21 @@ static lk_update_report *update(const lk_index *index, lk_db *db, const GPtrArra
     bool done = survey_all(&survey, targets, error) && lk_intake(index, &survey, error) &&
                 lk_companions_read(index, db, &ledger, error) &&
                 tidy_up(&survey, targets, options->prune, error);
-    return done ? lk_ledger_close(&ledger) : NULL;
+    return done ? lk_ledger_close(&ledger) : nullptr;
 }
 
 lk_update_report *lk_update(lk_index *index, const lk_update_options *options, lk_error *error)
 {
-    lk_update_options given = options ? *options : (lk_update_options){0};
+    lk_update_options given = options ? *options : (lk_update_options){};
     g_autoptr(GPtrArray) methods = lk_recipe_parse(given.methods, error);
     bool sharded = given.shard || given.shards;
-    g_autofree char *share = sharded ? lk_share_new(given.shard, given.shards, error) : NULL;
+    g_autofree char *share = sharded ? lk_share_new(given.shard, given.shards, error) : nullptr;
     unsigned kinds;
     if (!methods || (sharded && !share) || !lk_kinds_parse(given.kinds, &kinds, error) ||
         !may_start(index, given.paths, error))
-        return NULL;
+        return nullptr;
     g_autoptr(GPtrArray) offers = lk_learning_offers(&given, error);
-    g_autoptr(lk_writer) writer = offers ? lk_index_write(index, error) : NULL;
-    return writer ? update(index, writer->db, methods, offers, kinds, share, &given, error) : NULL;
+    g_autoptr(lk_writer) writer = offers ? lk_index_write(index, error) : nullptr;
+    return writer ? update(index, writer->db, methods, offers, kinds, share, &given, error)
+                  : nullptr;
 }

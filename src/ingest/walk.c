@@ -44,7 +44,8 @@ static bool is_hidden(const char *base)
 
 static bool matches(const char *glob, const char *path, const char *base)
 {
-    g_autofree char *bare = g_str_has_suffix(glob, "/") ? g_strndup(glob, strlen(glob) - 1) : NULL;
+    g_autofree char *bare =
+        g_str_has_suffix(glob, "/") ? g_strndup(glob, strlen(glob) - 1) : nullptr;
     glob = bare ? bare : glob;
     if (!strchr(glob, '/'))
         return fnmatch(glob, base, FNM_CASEFOLD) == 0;
@@ -65,16 +66,16 @@ static bool is_left_out(const lk_folder *folder, const char *path)
 lk_folder *lk_folders_reaching(const GPtrArray *folders, const char *path)
 {
     lk_folder *folder = lk_folders_holding(folders, path);
-    g_autofree char *part = folder ? g_strdup(lk_path_below(path, folder->path)) : NULL;
+    g_autofree char *part = folder ? g_strdup(lk_path_below(path, folder->path)) : nullptr;
     for (; part && *part; *strrchr(part, '/') = '\0')
         if (is_left_out(folder, part))
-            return NULL;
+            return nullptr;
     return folder;
 }
 
 bool lk_directory_is_bare(const char *path)
 {
-    g_autoptr(GDir) listing = g_dir_open(lk_path_shown(path), 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(lk_path_shown(path), 0, nullptr);
     for (const char *base; listing && (base = g_dir_read_name(listing));)
         if (!is_hidden(base))
             return false;
@@ -100,7 +101,7 @@ static bool is_in_share(const lk_walker *w)
     if (!*share)
         return true;
     const char *path = *current_path(w) ? current_path(w) : strrchr(w->name->str, '/');
-    g_autofree char *described = lk_named_like_sidecar(path) ? lk_path_stem(path) : NULL;
+    g_autofree char *described = lk_named_like_sidecar(path) ? lk_path_stem(path) : nullptr;
     return lk_share_holds(share, path) || (described && lk_share_holds(share, described));
 }
 
@@ -218,7 +219,7 @@ bool lk_walk(lk_walker *walker, const lk_folder *folder, const char *path, lk_li
              lk_error *error)
 {
     *listing = (lk_listing){g_array_new(FALSE, FALSE, sizeof(lk_entry)), g_ptr_array_new()};
-    g_autofree char *name = g_strconcat(folder->path, path, NULL);
+    g_autofree char *name = g_strconcat(folder->path, path, nullptr);
     g_string_assign(walker->name, name);
     walker->folder = folder;
     walker->folder_length = strlen(folder->path);
@@ -241,10 +242,10 @@ lk_walker *lk_walker_new(const char *directory, const GPtrArray *folders, lk_led
         .folders = folders,
         .ledger = ledger,
         .paths = g_string_chunk_new(1 << 16),
-        .seen =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                      nullptr),
         .roots = g_hash_table_new(g_str_hash, g_str_equal),
-        .name = g_string_new(NULL),
+        .name = g_string_new(nullptr),
     };
     for (guint i = 0; i < folders->len; i++)
         g_hash_table_add(walker->roots, ((lk_folder *)folders->pdata[i])->path);

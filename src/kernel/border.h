@@ -4,7 +4,7 @@
 #include "kernel/plane.h"
 
 typedef struct {
-    _Alignas(64) float values[LK_LANES + LK_LARGEST_PLANE + LK_LANES];
+    alignas(64) float values[LK_LANES + LK_LARGEST_PLANE + LK_LANES];
 } lk_padded_row;
 
 /* The row `offset` below row `y`. */

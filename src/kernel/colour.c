@@ -13,7 +13,8 @@ enum {
     LEVELS = 256
 };
 
-static const float white_x = 0.95047F, white_z = 1.08883F;
+constexpr float white_x = 0.95047F;
+constexpr float white_z = 1.08883F;
 
 typedef struct {
     float x, y, z;

@@ -10,62 +10,61 @@
  * d(y', y) of d(x, y'), and by Cauchy and Schwarz x·y is within ‖x‖ ‖y - y'‖ of x·y'. */
 #include "kernel/distance.h"
 
+#include "base/inline.h"
+
 #include <float.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 typedef float (*binary)(float, float);
 
-INLINE float sum(float a, float b)
+LK_INLINE float sum(float a, float b)
 {
     return a + b;
 }
 
-INLINE float larger(float a, float b)
+LK_INLINE float larger(float a, float b)
 {
     return a > b ? a : b;
 }
 
-INLINE float smaller(float a, float b)
+LK_INLINE float smaller(float a, float b)
 {
     return a < b ? a : b;
 }
 
-INLINE float product(float x, float y)
+LK_INLINE float product(float x, float y)
 {
     return x * y;
 }
 
-INLINE float gap(float x, float y)
+LK_INLINE float gap(float x, float y)
 {
     return fabsf(x - y);
 }
 
-INLINE float squared_gap(float x, float y)
+LK_INLINE float squared_gap(float x, float y)
 {
     return (x - y) * (x - y);
 }
 
-INLINE float chi2_term(float x, float y)
+LK_INLINE float chi2_term(float x, float y)
 {
     return squared_gap(x, y) / larger(x + y, FLT_MIN);
 }
 
-INLINE float hellinger_term(float x, float y)
+LK_INLINE float hellinger_term(float x, float y)
 {
     return squared_gap(sqrtf(x), sqrtf(y));
 }
 
-INLINE float value_at(const void *row, bool coded, size_t i)
+LK_INLINE float value_at(const void *row, bool coded, size_t i)
 {
     const lk_code *code = row;
     return coded ? code->low + code->step * (float)code->levels[i] : ((const float *)row)[i];
 }
 
-INLINE float fold_lanes(float *lanes, binary join)
+LK_INLINE float fold_lanes(float *lanes, binary join)
 {
     for (int l = 0; l < 8; l++)
         lanes[l] = join(lanes[l], lanes[l + 8]);
@@ -74,10 +73,10 @@ INLINE float fold_lanes(float *lanes, binary join)
     return join(join(lanes[0], lanes[2]), join(lanes[1], lanes[3]));
 }
 
-INLINE float fold(const float *x, const void *row, bool coded, size_t width, binary term,
-                  binary join)
+LK_INLINE float fold(const float *x, const void *row, bool coded, size_t width, binary term,
+                     binary join)
 {
-    float lanes[LK_LANES] = {0}, rest = 0;
+    float lanes[LK_LANES] = {}, rest = 0;
     size_t i = 0;
     for (; i + LK_LANES <= width; i += LK_LANES)
 #pragma GCC unroll 1
@@ -88,12 +87,12 @@ INLINE float fold(const float *x, const void *row, bool coded, size_t width, bin
     return join(fold_lanes(lanes, join), rest);
 }
 
-INLINE float total(const float *x, const float *y, size_t width, binary term)
+LK_INLINE float total(const float *x, const float *y, size_t width, binary term)
 {
     return fold(x, y, false, width, term, sum);
 }
 
-INLINE float norm(const float *x, size_t width)
+LK_INLINE float norm(const float *x, size_t width)
 {
     return sqrtf(total(x, x, width, product));
 }
@@ -118,9 +117,10 @@ static void linf(const float *query, const float *rows, size_t count, size_t wid
 
 /* Half the squared distance between x and y at length 1. This is the cosine distance too, and keeps
  * the digits that cancel when a cosine near 1 is taken from 1. */
-INLINE float half_chord(const float *x, float x_scale, const float *y, float y_scale, size_t width)
+LK_INLINE float half_chord(const float *x, float x_scale, const float *y, float y_scale,
+                           size_t width)
 {
-    float lanes[LK_LANES] = {0}, rest = 0;
+    float lanes[LK_LANES] = {}, rest = 0;
     size_t i = 0;
     for (; i + LK_LANES <= width; i += LK_LANES)
 #pragma GCC unroll 1
@@ -167,38 +167,38 @@ static void hellinger(const float *query, const float *rows, size_t count, size_
 
 /* Covers the relative rounding error of the three folds behind a bound: over the code, over the
  * true vector, and of the code's own error. Each lane adds width / LK_LANES terms. */
-INLINE float slack(size_t width)
+LK_INLINE float slack(size_t width)
 {
     return 2 * FLT_EPSILON * ((float)width / LK_LANES + 2 * LK_LANES);
 }
 
-INLINE const lk_code *code_at(const void *codes, size_t r, size_t width)
+LK_INLINE const lk_code *code_at(const void *codes, size_t r, size_t width)
 {
     return (const void *)((const char *)codes + r * lk_code_size(width));
 }
 
 /* In these `side` is -1 for a bound and 1 for a cap. */
 
-INLINE float l1_limit(const float *query, const lk_code *code, size_t width, float side)
+LK_INLINE float l1_limit(const float *query, const lk_code *code, size_t width, float side)
 {
     float near = fold(query, code, true, width, gap, sum);
     return near + side * (code->error_l1 + (near + code->error_l1) * slack(width));
 }
 
-INLINE float l2_limit(const float *query, const lk_code *code, size_t width, float side)
+LK_INLINE float l2_limit(const float *query, const lk_code *code, size_t width, float side)
 {
     float near = sqrtf(fold(query, code, true, width, squared_gap, sum));
     return near + side * (code->error_l2 + (near + code->error_l2) * slack(width));
 }
 
-INLINE float linf_limit(const float *query, const lk_code *code, size_t width, float side)
+LK_INLINE float linf_limit(const float *query, const lk_code *code, size_t width, float side)
 {
     float near = fold(query, code, true, width, gap, larger);
     return near + side * (code->error_linf + (near + code->error_linf) * slack(0));
 }
 
-INLINE float cosine_limit(const float *query, float query_norm, const lk_code *code, size_t width,
-                          float side)
+LK_INLINE float cosine_limit(const float *query, float query_norm, const lk_code *code,
+                             size_t width, float side)
 {
     float dot = fold(query, code, true, width, product, sum) - side * query_norm * code->error_l2;
     float norms = query_norm * code->norm;

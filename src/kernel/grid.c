@@ -11,36 +11,36 @@
  * underflow. */
 #include "kernel/grid.h"
 
+#include "base/inline.h"
 #include "kernel/lanes.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
-
-static const float rounding = 1e-3F, underflow = 1e-18F;
+constexpr float rounding = 1e-3F;
+constexpr float underflow = 1e-18F;
 
 /* These give `b` if either is NaN. */
 
-INLINE float larger(float a, float b)
+LK_INLINE float larger(float a, float b)
 {
     return a > b ? a : b;
 }
 
-INLINE float smaller(float a, float b)
+LK_INLINE float smaller(float a, float b)
 {
     return a < b ? a : b;
 }
 
-INLINE float median(float a, float b, float c)
+LK_INLINE float median(float a, float b, float c)
 {
     return larger(smaller(a, b), smaller(larger(a, b), c));
 }
 
-INLINE float farthest(const float *x, const float *from, size_t width)
+LK_INLINE float farthest(const float *x, const float *from, size_t width)
 {
-    float most[LK_LANES] = {0};
+    float most[LK_LANES] = {};
     for (size_t i = 0; i < width; i += LK_LANES)
 #pragma GCC unroll 1
         for (size_t l = 0; l < LK_LANES; l++) {
@@ -104,17 +104,17 @@ static void lay_grid(const float *rows, size_t count, size_t width, float *restr
 }
 
 /* From -128 to 127. */
-INLINE int32_t nearest_level(float steps)
+LK_INLINE int32_t nearest_level(float steps)
 {
     return (int32_t)smaller(larger(steps + 128.5F, 0), 255) - 128;
 }
 
-INLINE float part_of_norm(float x, bool l1)
+LK_INLINE float part_of_norm(float x, bool l1)
 {
     return l1 ? fabsf(x) : x * x;
 }
 
-INLINE float error_of(const float *lost, const float *length, bool l1)
+LK_INLINE float error_of(const float *lost, const float *length, bool l1)
 {
     float error = sum_of_lanes(lost), whole = sum_of_lanes(length);
     if (!l1)
@@ -129,11 +129,11 @@ static uint16_t upper_half(float error)
     return (uint16_t)((bits + UINT16_MAX) >> 16);
 }
 
-INLINE void describe(const float *row, const word *levels, size_t width, bool l1, int plane,
-                     size_t r, lk_slab *slab)
+LK_INLINE void describe(const float *row, const word *levels, size_t width, bool l1, int plane,
+                        size_t r, lk_slab *slab)
 {
-    float lost[LK_LANES] = {0}, length[LK_LANES] = {0}, step = slab->step;
-    int32_t sums[LK_LANES] = {0}, sum = 0;
+    float lost[LK_LANES] = {}, length[LK_LANES] = {}, step = slab->step;
+    int32_t sums[LK_LANES] = {}, sum = 0;
     for (size_t i = 0; i < width; i += LK_LANES)
 #pragma GCC unroll 1
         for (size_t l = 0; l < LK_LANES; l++) {
@@ -162,8 +162,8 @@ static void pack(const word *levels, uint8_t *restrict bytes, size_t width, size
     }
 }
 
-INLINE void encode_rows(const float *rows, size_t count, size_t width, bool l1, float *scratch,
-                        lk_slab *slab)
+LK_INLINE void encode_rows(const float *rows, size_t count, size_t width, bool l1, float *scratch,
+                           lk_slab *slab)
 {
     word *levels = (word *)scratch;
     float per_step = 1 / slab->step;
@@ -186,11 +186,12 @@ static void encode(const float *rows, size_t count, lk_slab_form form, float *sc
         encode_rows(rows, count, form.width, false, scratch, slab);
 }
 
-INLINE void aim_in(const float *query, const lk_slab *slab, size_t width, bool l1, lk_probe *probe)
+LK_INLINE void aim_in(const float *query, const lk_slab *slab, size_t width, bool l1,
+                      lk_probe *probe)
 {
     const float *centre = slab->centre;
     float step = l1 ? slab->step : larger(farthest(query, centre, width) / 127, FLT_MIN);
-    float lost[LK_LANES] = {0}, length[LK_LANES] = {0}, beyond[LK_LANES] = {0}, per_step = 1 / step;
+    float lost[LK_LANES] = {}, length[LK_LANES] = {}, beyond[LK_LANES] = {}, per_step = 1 / step;
     int32_t levels[LK_SLAB_WIDEST], sum = 0, squares = 0;
     for (size_t i = 0; i < width; i += LK_LANES)
 #pragma GCC unroll 1

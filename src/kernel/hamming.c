@@ -1,9 +1,9 @@
 #include "kernel/hamming.h"
 
-static inline __attribute__((always_inline)) void count_differences(const uint64_t *query,
-                                                                    const uint64_t *rows,
-                                                                    size_t count, size_t words,
-                                                                    float *out)
+#include "base/inline.h"
+
+LK_INLINE void count_differences(const uint64_t *query, const uint64_t *rows, size_t count,
+                                 size_t words, float *out)
 {
     for (size_t r = 0; r < count; r++, rows += words) {
         int differing = 0;

@@ -7,7 +7,6 @@
 
 #include "kernel/isa.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -2,6 +2,8 @@
  * so that the sums stay in registers. */
 #include "kernel/mix.h"
 
+#include "base/inline.h"
+
 #include <string.h>
 
 enum {
@@ -15,10 +17,9 @@ typedef struct {
 
 /* The list ends at a NULL row. Given a count instead, GCC pairs up the rows and stops vectorising.
  */
-static inline __attribute__((always_inline)) void mix_strip(const term *t, size_t first,
-                                                            size_t width, float *out)
+LK_INLINE void mix_strip(const term *t, size_t first, size_t width, float *out)
 {
-    float sum[STRIP] = {0};
+    float sum[STRIP] = {};
     for (; t->row; t++)
         for (size_t x = 0; x < width; x++)
             sum[x] += t->weight * t->row[first + x];
@@ -34,7 +35,7 @@ static void rows(const float *weights, const float *table, size_t count, size_t 
         terms[used] = (term){table + n * stride, weights[n]};
         used += weights[n] != 0;
     }
-    terms[used].row = NULL;
+    terms[used].row = nullptr;
     for (; x + STRIP <= width; x += STRIP)
         mix_strip(terms, x, STRIP, out + x);
     for (float lanes[LK_LANES]; x < width; x += LK_LANES) {

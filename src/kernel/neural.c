@@ -10,12 +10,12 @@ enum {
     MIXED = 8,
     BLOCK = MIXED * LK_LANES,
     STRETCH = 512,
-    FLAT = 50, /* past this x², σ is 0 or 1, but an activation's polynomial might turn back */
+    FLAT = 50,       /* past this x², σ is 0 or 1, but an activation's polynomial might turn back */
     MOST_POWER = 60, /* of two, so that products stay normal */
 };
 
 /* Adding this to a float under 2²² rounds it, and leaves the whole number in the sum's low bits. */
-#define ROUNDER 0x1.8p23F
+constexpr float ROUNDER = 0x1.8p23F;
 
 static inline float total_of(float *sums)
 {
@@ -29,7 +29,7 @@ static inline float total_of(float *sums)
 /* The sum of (x - centre)ⁿ, for n of 1 or 2. */
 static inline float moment(const float *in, size_t count, float centre, int n)
 {
-    float sums[LK_LANES] = {0}, rest = 0;
+    float sums[LK_LANES] = {}, rest = 0;
     size_t i = 0;
     for (; i + LK_LANES <= count; i += LK_LANES)
 #pragma GCC unroll 1

@@ -60,7 +60,7 @@ static inline float total(float *lanes)
 
 static vector pull(const gradients *g, vector along)
 {
-    float x[SIDE] = {0}, y[SIDE] = {0};
+    float x[SIDE] = {}, y[SIDE] = {};
     for (size_t row = 0; row < INNER; row += SIDE)
 #pragma GCC unroll 1
         for (size_t i = 0; i < SIDE; i++) {
@@ -104,7 +104,7 @@ static void direction(const float *patch, float unit[2])
 /* Transforms the columns and transposes, so that twice is the whole transform. */
 static void transform_columns(const float *restrict in, float *restrict out)
 {
-    float waves[SIDE][SIDE] = {0};
+    float waves[SIDE][SIDE] = {};
 #pragma GCC unroll 16
     for (int wave = 0; wave < SIDE; wave++)
 #pragma GCC unroll 16
@@ -127,7 +127,7 @@ static void spectrum(const float *patch, float *terms)
 /* Leaves the patch with a mean of zero, and returns the mean that it had. */
 static inline float centre(float *patch)
 {
-    float sums[SIDE] = {0};
+    float sums[SIDE] = {};
     for (size_t row = 0; row < LK_PATCH_AREA; row += SIDE)
 #pragma GCC unroll 1
         for (size_t i = 0; i < SIDE; i++)
@@ -140,7 +140,7 @@ static inline float centre(float *patch)
 
 static inline float mean_product(const float *p, const float *q)
 {
-    float sums[SIDE] = {0};
+    float sums[SIDE] = {};
     for (size_t row = 0; row < LK_PATCH_AREA; row += SIDE)
 #pragma GCC unroll 1
         for (size_t i = 0; i < SIDE; i++)

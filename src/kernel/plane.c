@@ -14,8 +14,8 @@ static float cell_mean(const float *columns, size_t left, size_t right, size_t r
 
 static void band_moments(const float *band, size_t side, size_t rows, size_t cells, lk_moments *out)
 {
-    float means[LK_LARGEST_PLANE] = {0}, squares[LK_LARGEST_PLANE] = {0};
-    float cubes[LK_LARGEST_PLANE] = {0};
+    float means[LK_LARGEST_PLANE] = {}, squares[LK_LARGEST_PLANE] = {};
+    float cubes[LK_LARGEST_PLANE] = {};
     for (size_t y = 0; y < rows; y++)
         for (size_t x = 0; x < side; x++)
             means[x] += band[y * side + x];

@@ -20,7 +20,7 @@ enum {
 
 static float squared_gap(const float *x, const float *y, size_t width)
 {
-    float sums[LK_LANES] = {0}, total = 0;
+    float sums[LK_LANES] = {}, total = 0;
     size_t i = 0;
     for (; i + LK_LANES <= width; i += LK_LANES)
 #pragma GCC unroll 1
@@ -56,12 +56,12 @@ static inline const lk_point *point_at(const lk_point *points, size_t n, size_t 
 static inline void multiply(const lk_point *rows, const lk_panel *panel, size_t lane, size_t width,
                             int32_t (*products)[LK_PANEL])
 {
-    lanes sums[ROWS][2] = {0};
+    lanes sums[ROWS][2] = {};
     for (size_t i = 0; i < (width + 1) / 2; i++) {
         const lanes *columns = (const lanes *)panel->pairs[i][lane];
 #pragma GCC unroll 8
         for (size_t r = 0; r < ROWS; r++) {
-            lanes pair = (lanes){0} + *(const word *)point_at(rows, r, width)->pairs[i];
+            lanes pair = (lanes){} + *(const word *)point_at(rows, r, width)->pairs[i];
             sums[r][0] = add_half_products(sums[r][0], pair, columns[0]);
             sums[r][1] = add_half_products(sums[r][1], pair, columns[1]);
         }

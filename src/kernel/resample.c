@@ -192,7 +192,7 @@ static void resize(const lk_resampling *job, void *scratch)
     }
 }
 
-#define FIXED(x) ((int32_t)((x)*65536 + 0.5))
+#define FIXED(x) ((int32_t)((x) * 65536 + 0.5))
 
 static void ycc_to_rgb(const uint8_t *restrict y, const uint8_t *restrict cb,
                        const uint8_t *restrict cr, size_t count, uint8_t *restrict rgb)

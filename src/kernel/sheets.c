@@ -1,5 +1,6 @@
 #include "kernel/sheets.h"
 
+#include "base/inline.h"
 #include "kernel/elementary.h"
 
 enum {
@@ -26,9 +27,8 @@ static void luma(const uint8_t *restrict rgb, const lk_sheet *out)
     }
 }
 
-static inline __attribute__((always_inline)) void mix_unrolled(const float *const *centre,
-                                                               const float *taps, int radius,
-                                                               size_t length, float *restrict out)
+LK_INLINE void mix_unrolled(const float *const *centre, const float *taps, int radius,
+                            size_t length, float *restrict out)
 {
     for (size_t x = 0; x < length / RUN * RUN; x++) {
         float sum = taps[0] * centre[0][x];
@@ -54,7 +54,7 @@ static void mix(const float *const *centre, const float *taps, int radius, size_
 
 static void blur(const lk_sheet *in, const float *taps, int radius, const lk_sheet *out)
 {
-    _Alignas(64) float padded[LK_LANES + LK_WIDEST_SHEET + REACH] = {0};
+    alignas(64) float padded[LK_LANES + LK_WIDEST_SHEET + REACH] = {};
     float *line = padded + LK_LANES;
     const float *rows[2 * REACH + 1], *shifts[2 * REACH + 1];
     for (int k = -REACH; k <= REACH; k++)

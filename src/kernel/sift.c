@@ -21,7 +21,7 @@
 #define MULTIPLY_BYTES(a, b) _mm256_maddubs_epi16((__m256i)(a), (__m256i)(b))
 #else
 #define LANES 4
-#define MULTIPLY_BYTES(a, b) (((a)&0xFF) * ((b)&0xFF) + ((a) >> 8) * ((b) >> 8))
+#define MULTIPLY_BYTES(a, b) (((a) & 0xFF) * ((b) & 0xFF) + ((a) >> 8) * ((b) >> 8))
 #endif
 
 enum {
@@ -76,7 +76,7 @@ static inline void pool(const float *restrict rows, int length, float *restrict 
 
 static void take_roots(const float *restrict bins, uint8_t *restrict levels)
 {
-    float sums[LK_LANES] = {0}, total = 1e-3F;
+    float sums[LK_LANES] = {}, total = 1e-3F;
     for (int i = 0; i < LK_SIFT_SIZE; i += LK_LANES)
 #pragma GCC unroll 1
         for (int l = 0; l < LK_LANES; l++)
@@ -107,19 +107,19 @@ typedef uint32_t words __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint16_t halves __attribute__((vector_size(4 * LANES), may_alias));
 
 typedef struct {
-    _Alignas(words) word quads[QUADS][BLOCK];
+    alignas(words) word quads[QUADS][BLOCK];
     word best[BLOCK], second[BLOCK];
 } block;
 
 static inline void multiply(const block *b, const lk_sift_vector *rows, words products[ROWS][2])
 {
-    halves sums[ROWS][2] = {0};
+    halves sums[ROWS][2] = {};
 #pragma GCC unroll 1
     for (size_t q = 0; q < QUADS; q++) {
         const halves *queries = (const halves *)b->quads[q];
 #pragma GCC unroll 8
         for (size_t r = 0; r < ROWS; r++) {
-            halves quad = (halves)((words){0} + ((const word *)rows[r].levels)[q]);
+            halves quad = (halves)((words){} + ((const word *)rows[r].levels)[q]);
             sums[r][0] += (halves)MULTIPLY_BYTES(quad, queries[0]);
             sums[r][1] += (halves)MULTIPLY_BYTES(quad, queries[1]);
         }
@@ -154,12 +154,12 @@ static void nearest(const lk_sift_vector *queries, size_t count, const lk_sift_v
                     size_t row_count, lk_sift_nearest *out)
 {
     size_t whole = row_count / ROWS * ROWS;
-    lk_sift_vector rest[ROWS] = {0};
+    lk_sift_vector rest[ROWS] = {};
     for (size_t r = whole; r < row_count; r++)
         rest[r - whole] = rows[r];
     for (size_t start = 0; start < count; start += BLOCK) {
         size_t size = count - start < BLOCK ? count - start : BLOCK;
-        block b = {0};
+        block b = {};
         for (size_t l = 0; l < size; l++)
             for (size_t q = 0; q < QUADS; q++)
                 b.quads[q][l] = ((const word *)queries[start + l].levels)[q];

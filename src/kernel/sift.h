@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    _Alignas(4) uint8_t levels[LK_SIFT_SIZE]; /* none above 127 */
+    alignas(4) uint8_t levels[LK_SIFT_SIZE]; /* none above 127 */
 } lk_sift_vector;
 
 /* The rows whose dot products with a query are the greatest, each as product * LK_SIFT_ROWS + row.

@@ -13,13 +13,12 @@
  * suits any even width, with random signs before every stage. */
 #include "kernel/signs.h"
 
+#include "base/inline.h"
 #include "kernel/lanes.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* A block of coordinates fills WORDS words: coordinate WORDS * n + w is nibble n of word w. */
 enum {
@@ -27,7 +26,7 @@ enum {
     NIBBLES = 8
 };
 
-static const float step_a_deviation = 0.3352F;
+constexpr float step_a_deviation = 0.3352F;
 
 static void stage(const float *restrict from, const float *restrict factors, size_t half,
                   float *restrict to)
@@ -47,9 +46,9 @@ static void rotate(float *vector, const float *factors, size_t width, float *scr
     }
 }
 
-INLINE float dot(const float *x, const float *y, size_t width)
+LK_INLINE float dot(const float *x, const float *y, size_t width)
 {
-    float sums[LK_LANES] = {0};
+    float sums[LK_LANES] = {};
     for (size_t i = 0; i < width; i += LK_LANES)
 #pragma GCC unroll 1
         for (size_t l = 0; l < LK_LANES; l++)
@@ -57,20 +56,20 @@ INLINE float dot(const float *x, const float *y, size_t width)
     return sum_of_lanes(sums);
 }
 
-INLINE float step_for(float norm, size_t width)
+LK_INLINE float step_for(float norm, size_t width)
 {
     return step_a_deviation * norm / sqrtf((float)width) + FLT_MIN;
 }
 
 /* Leaves the offset from the centre in `offset`, and returns its norm. */
-INLINE float round_offset(const float *vector, const float *centre, size_t width,
-                          float *restrict offset, word *restrict words)
+LK_INLINE float round_offset(const float *vector, const float *centre, size_t width,
+                             float *restrict offset, word *restrict words)
 {
     for (size_t i = 0; i < width; i++)
         offset[i] = vector[i] - centre[i];
     float norm = sqrtf(dot(offset, offset, width)), per_step = 1 / step_for(norm, width);
     for (size_t i = 0; i < width; i += LK_SIGN_BLOCK, words += WORDS) {
-        uint32_t levels[LK_SIGN_BLOCK], block[WORDS] = {0};
+        uint32_t levels[LK_SIGN_BLOCK], block[WORDS] = {};
         for (size_t j = 0; j < LK_SIGN_BLOCK; j++) {
             float level = offset[i + j] * per_step + 8;
             level = level > 0 ? level : 0;
@@ -86,9 +85,9 @@ INLINE float round_offset(const float *vector, const float *centre, size_t width
 }
 
 /* f·x, where f is the levels less their middle. */
-INLINE float dot_levels(const float *x, const uint32_t *words, size_t width)
+LK_INLINE float dot_levels(const float *x, const uint32_t *words, size_t width)
 {
-    float sums[NIBBLES][WORDS] = {0}, both[LK_LANES];
+    float sums[NIBBLES][WORDS] = {}, both[LK_LANES];
     for (size_t i = 0; i < width; i += LK_SIGN_BLOCK, words += WORDS)
 #pragma GCC unroll 8
         for (size_t n = 0; n < NIBBLES; n++)
@@ -121,7 +120,7 @@ static float estimate(const float *query, const lk_nibbles *code, size_t width)
 }
 
 /* One bit of each of a block's levels. */
-INLINE uint64_t plane_of(const void *words, int bit)
+LK_INLINE uint64_t plane_of(const void *words, int bit)
 {
     uint64_t parts[4], plane = 0;
     memcpy(parts, words, sizeof parts);
@@ -152,10 +151,10 @@ static void aim(const float *query, const float *centre, size_t width, float *sc
 }
 
 /* Each row's differing bits, by their weights of 1, 2 and 4. */
-INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t width,
-                              int32_t *out)
+LK_INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *panel,
+                                 size_t width, int32_t *out)
 {
-    uint64_t sums[LK_LANES] = {0};
+    uint64_t sums[LK_LANES] = {};
     for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
 #pragma GCC unroll 1
         for (size_t l = 0; l < LK_LANES; l++)
@@ -169,7 +168,7 @@ INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *p
 static size_t screen(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t count,
                      size_t width, float doubt, float ceiling, const void *ahead, lk_pick *out)
 {
-    const char(*next)[64] = ahead;
+    const char (*next)[64] = ahead;
     size_t found = 0;
     float square = probe->norm * probe->norm, margin = doubt * probe->norm, step = probe->step;
     for (; count--; panel = (const void *)((const char *)panel + lk_sign_panel_size(width))) {
@@ -183,7 +182,7 @@ static size_t screen(const lk_sign_probe *probe, const lk_sign_panel *panel, siz
             float_lanes values = norms * (norms - margin) + square -
                                  *(const float_lanes *)&panel->scales[l] * step *
                                      __builtin_convertvector(agreement, float_lanes);
-            for (unsigned passed = lanes_at_most(values, (float_lanes){0} + ceiling); passed;
+            for (unsigned passed = lanes_at_most(values, (float_lanes){} + ceiling); passed;
                  passed &= passed - 1) {
                 int lane = __builtin_ctz(passed);
                 out[found++] = (lk_pick){values[lane], panel->rows[l + lane]};

@@ -51,8 +51,8 @@ static inline size_t lk_rotation_stages(size_t width)
 }
 
 /* The standard errors of the two estimates, over the product of the norms and times √width. */
-#define LK_SIGN_ERROR 1.55F
-#define LK_NIBBLE_ERROR 0.22F
+constexpr float LK_SIGN_ERROR = 1.55F;
+constexpr float LK_NIBBLE_ERROR = 0.22F;
 
 typedef struct {
     /* In place. `scratch`, here and below, has room for two vectors. */

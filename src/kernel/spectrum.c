@@ -23,12 +23,12 @@ static unsigned reverse_byte(unsigned n)
     n = (n & 0x33) << 2 | (n >> 2 & 0x33);
     return (n & 0x55) << 1 | (n >> 1 & 0x55);
 }
-_Static_assert(HALF == 256, "an index is one byte");
+static_assert(HALF == 256, "an index is one byte");
 
 static void gather(const lk_analyser *a, const float *samples, size_t hop, complex_lanes *z)
 {
     for (size_t n = 0; n < HALF; n++) {
-        complex_lanes value = {0};
+        complex_lanes value = {};
         if (2 * n < (size_t)a->length)
             for (size_t f = 0; f < LK_LANES; f++) {
                 value.re[f] = samples[f * hop + 2 * n] * a->taper[2 * n];
@@ -72,14 +72,14 @@ static inline void untangle(const complex_lanes *z, const complex_lanes *mirror,
 static void bands(const lk_analyser *a, const float *samples, size_t hop, lk_frame_row *out,
                   size_t column)
 {
-    _Alignas(64) complex_lanes z[HALF];
-    _Alignas(64) float power[HALF][LK_LANES];
+    alignas(64) complex_lanes z[HALF];
+    alignas(64) float power[HALF][LK_LANES];
     gather(a, samples, hop, z);
     transform(a, z);
     for (size_t k = 0; k < HALF; k++)
         untangle(&z[k], &z[(HALF - k) % HALF], a->cosine[k], a->sine[k], power[k]);
     for (int b = 0; b < a->band_count; b++) {
-        float sum[LK_LANES] = {0};
+        float sum[LK_LANES] = {};
         for (int k = a->bands[b].first; k < a->bands[b].end; k++)
             EACH_LANE (f)
                 sum[f] += a->weights[b][k] * power[k][f];
@@ -91,7 +91,7 @@ static void cepstra(const lk_frame_row *power, int count, size_t frames, float f
                     const float (*basis)[LK_MOST_BANDS], lk_frame_row *out)
 {
     for (size_t at = 0; at < frames; at += LK_LANES) {
-        float sums[LK_CEPSTRA][LK_LANES] = {0}, level[LK_LANES];
+        float sums[LK_CEPSTRA][LK_LANES] = {}, level[LK_LANES];
         for (int b = 0; b < count; b++) {
             EACH_LANE (f)
                 level[f] = lk_log(power[b][at + f] + floor);

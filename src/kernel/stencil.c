@@ -8,7 +8,7 @@ enum {
 static inline int32_t best_of(const int16_t *stencils, size_t count, const int8_t *row,
                               size_t width, int32_t most)
 {
-    int32_t sums[ABREAST] = {0};
+    int32_t sums[ABREAST] = {};
     for (size_t i = 0; i < width; i++)
         for (size_t s = 0; s < count; s++)
             sums[s] += stencils[s * width + i] * (int16_t)row[i];

@@ -5,12 +5,11 @@
  * and then met by one tile of queries after another, as in a matrix product. */
 #include "kernel/sweep.h"
 
+#include "base/inline.h"
 #include "kernel/lanes.h"
 
 #include <math.h>
 #include <stdatomic.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum {
     FEW = 2, /* queries, which go one by one */
@@ -24,42 +23,42 @@ typedef struct {
     float_lanes terms, errors;
 } summary;
 
-INLINE unsigned shown_from(const lk_sweep_job *job, size_t row, size_t count)
+LK_INLINE unsigned shown_from(const lk_sweep_job *job, size_t row, size_t count)
 {
     return job->shown[row / 32] >> row % 32 & UINT32_MAX >> (32 - count);
 }
 
-INLINE summary summary_at(const lk_slab *slab, int plane, size_t row)
+LK_INLINE summary summary_at(const lk_slab *slab, int plane, size_t row)
 {
     lanes errors = __builtin_convertvector(*(const halves *)&slab->errors[plane][row], lanes);
     return (summary){*(const float_lanes *)&slab->terms[plane][row], (float_lanes)(errors << 16)};
 }
 
 /* Four coordinates a lane, and the next four. Missing lower bits count as the middle level. */
-INLINE void unpack(const uint32_t *upper, size_t width, int plane, lanes *levels)
+LK_INLINE void unpack(const uint32_t *upper, size_t width, int plane, lanes *levels)
 {
-    byte_lanes high = *(const byte_lanes *)upper, low = (byte_lanes){0} + 0x88;
+    byte_lanes high = *(const byte_lanes *)upper, low = (byte_lanes){} + 0x88;
     if (plane == LK_FINE)
         low = *(const byte_lanes *)(upper + LK_SLAB * width / 8);
-    lanes lower = (lanes){0} + 0x0F0F0F0F;
+    lanes lower = (lanes){} + 0x0F0F0F0F;
     levels[0] = ((lanes)((unsigned_half_lanes)high << 4) & ~lower) | ((lanes)low & lower);
     levels[1] = ((lanes)high & ~lower) | ((lanes)low >> 4 & lower);
 }
 
-INLINE lanes meet(lanes sums, lanes rows, const lk_probe *probe, size_t w, bool l1)
+LK_INLINE lanes meet(lanes sums, lanes rows, const lk_probe *probe, size_t w, bool l1)
 {
-    lanes query = (lanes){0} + ((const word *)probe->levels)[w];
-    return l1 ? add_byte_products(sums, lesser_bytes(rows, query), (lanes){0} + 0x01010101)
+    lanes query = (lanes){} + ((const word *)probe->levels)[w];
+    return l1 ? add_byte_products(sums, lesser_bytes(rows, query), (lanes){} + 0x01010101)
               : add_byte_products(sums, rows, query);
 }
 
-INLINE float_lanes values_of(lanes sums, summary rows, const lk_probe *probe)
+LK_INLINE float_lanes values_of(lanes sums, summary rows, const lk_probe *probe)
 {
     return rows.terms + probe->term - probe->factor * __builtin_convertvector(sums, float_lanes);
 }
 
-INLINE unsigned passing(const lk_sweep_job *job, size_t query, const lk_probe *probe,
-                        float_lanes values, summary rows, bool l1)
+LK_INLINE unsigned passing(const lk_sweep_job *job, size_t query, const lk_probe *probe,
+                           float_lanes values, summary rows, bool l1)
 {
     float ceiling = atomic_load_explicit(&job->ceilings[query], memory_order_relaxed);
     float_lanes reach = rows.errors + (ceiling + probe->error);
@@ -81,12 +80,12 @@ static void report(const lk_sweep_job *job, size_t query, size_t row, lanes sums
     }
 }
 
-INLINE lanes sums_for(const lk_sweep_job *job, const lk_probe *probe, size_t row, int plane,
-                      bool l1)
+LK_INLINE lanes sums_for(const lk_sweep_job *job, const lk_probe *probe, size_t row, int plane,
+                         bool l1)
 {
     size_t width = job->form.width;
     const uint32_t *words = lk_slab_words(job->slab, width, LK_COARSE, row);
-    lanes sums[4] = {(lanes){0} + probe->bias}, levels[4];
+    lanes sums[4] = {(lanes){} + probe->bias}, levels[4];
     for (size_t w = 0; w < width / 4; w += 4) {
         for (size_t n = 0; n < 4; n += 2, words += LK_LANES) {
             if (plane == LK_COARSE && row * width / 2 + AHEAD < LK_SLAB * width / 2)
@@ -100,7 +99,7 @@ INLINE lanes sums_for(const lk_sweep_job *job, const lk_probe *probe, size_t row
 }
 
 /* The start of what is read in the slab that follows in memory, if one does. */
-INLINE void fetch_next_slab(const lk_sweep_job *job)
+LK_INLINE void fetch_next_slab(const lk_sweep_job *job)
 {
     size_t width = job->form.width;
     const lk_slab *next = (const void *)((const char *)job->slab + lk_slab_size(width));
@@ -112,7 +111,7 @@ INLINE void fetch_next_slab(const lk_sweep_job *job)
     }
 }
 
-INLINE void sweep_one(const lk_sweep_job *job, size_t query, bool l1)
+LK_INLINE void sweep_one(const lk_sweep_job *job, size_t query, bool l1)
 {
     size_t width = job->form.width, hopeful[LK_SLAB / LANES], count = 0;
     const lk_probe *probe = lk_probe_at(job->probes, width, query);
@@ -137,8 +136,8 @@ INLINE void sweep_one(const lk_sweep_job *job, size_t query, bool l1)
         report(job, query, hopeful[n], sums_for(job, probe, hopeful[n], LK_FINE, l1));
 }
 
-INLINE void meet_tile(const lk_sweep_job *job, size_t first, size_t row, const summary *rows,
-                      bool l1)
+LK_INLINE void meet_tile(const lk_sweep_job *job, size_t first, size_t row, const summary *rows,
+                         bool l1)
 {
     size_t width = job->form.width;
     const lanes *strip[2] = {job->scratch, (const lanes *)job->scratch + width / 4};
@@ -147,7 +146,7 @@ INLINE void meet_tile(const lk_sweep_job *job, size_t first, size_t row, const s
 #pragma GCC unroll 8
     for (size_t q = 0; q < TILE; q++) {
         probes[q] = lk_probe_at(job->probes, width, first + q);
-        sums[q][0] = sums[q][1] = (lanes){0} + probes[q]->bias;
+        sums[q][0] = sums[q][1] = (lanes){} + probes[q]->bias;
     }
     for (size_t w = 0; w < width / 4; w++)
 #pragma GCC unroll 8
@@ -169,7 +168,7 @@ INLINE void meet_tile(const lk_sweep_job *job, size_t first, size_t row, const s
     }
 }
 
-INLINE void sweep_many(const lk_sweep_job *job, bool l1)
+LK_INLINE void sweep_many(const lk_sweep_job *job, bool l1)
 {
     size_t width = job->form.width;
     for (size_t row = 0; row < LK_SLAB; row += (size_t)2 * LANES) {
@@ -188,7 +187,7 @@ INLINE void sweep_many(const lk_sweep_job *job, bool l1)
     }
 }
 
-INLINE void sweep(const lk_sweep_job *job, bool l1)
+LK_INLINE void sweep(const lk_sweep_job *job, bool l1)
 {
     if (job->count > FEW)
         sweep_many(job, l1);

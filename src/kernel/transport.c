@@ -12,7 +12,8 @@
  * A row of costs is one vector, and a set of piles is a mask. Rebates stay within ±255. */
 #include "kernel/transport.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#include "base/inline.h"
+
 /* Left rolled, so that the compiler makes one vector of it. */
 #define EACH_LANE(j) _Pragma("GCC unroll 1") for (int16_t j = 0; j < (int16_t)LK_PILES; j++)
 
@@ -37,12 +38,12 @@ typedef struct {
     int entry[LK_PILES];      /* the sink through which each source was reached */
 } paths;
 
-INLINE int least(int a, int b)
+LK_INLINE int least(int a, int b)
 {
     return a < b ? a : b;
 }
 
-INLINE int16_t least16(int16_t a, int16_t b)
+LK_INLINE int16_t least16(int16_t a, int16_t b)
 {
     return a < b ? a : b;
 }
@@ -66,7 +67,7 @@ static void costs(const lk_piles *restrict from, const lk_piles *restrict to, ui
 }
 
 /* Offers each sink the path through `source`. */
-INLINE void relax(const plan *p, paths *way, int16_t source, int16_t offset)
+LK_INLINE void relax(const plan *p, paths *way, int16_t source, int16_t offset)
 {
     EACH_LANE (j) {
         int16_t length = offset + p->costs->cost[source][j] - p->rebate[j];
@@ -76,7 +77,7 @@ INLINE void relax(const plan *p, paths *way, int16_t source, int16_t offset)
 }
 
 /* Gives length * LK_PILES + sink, so that one minimum finds both. */
-INLINE unsigned nearest_open(const paths *way)
+LK_INLINE unsigned nearest_open(const paths *way)
 {
     uint16_t best = UINT16_MAX;
     EACH_LANE (j) {
@@ -87,7 +88,7 @@ INLINE unsigned nearest_open(const paths *way)
 }
 
 /* Returns the sink with room that is nearest to `start`. There must be one. */
-INLINE int search(plan *p, paths *way, int start, const uint16_t *to)
+LK_INLINE int search(plan *p, paths *way, int start, const uint16_t *to)
 {
     EACH_LANE (j) {
         way->length[j] = p->costs->cost[start][j] - p->rebate[j];
@@ -114,7 +115,7 @@ INLINE int search(plan *p, paths *way, int start, const uint16_t *to)
 }
 
 /* Sends as much of `amount` as the path from `start` to `end` carries, and returns that. */
-INLINE int augment(plan *p, const paths *way, int start, int end, int amount)
+LK_INLINE int augment(plan *p, const paths *way, int start, int end, int amount)
 {
     amount = least(amount, p->room[end]);
     for (int i = way->source[end]; i != start; i = way->source[way->entry[i]])
@@ -160,7 +161,7 @@ static uint32_t solve(const uint16_t *from, const uint16_t *to, const lk_costs *
 static uint32_t bound(const uint16_t *from, const uint16_t *to, const lk_costs *c)
 {
     int16_t best[LK_PILES], second[LK_PILES];
-    uint16_t stock[LK_PILES] = {0}; /* of the cheapest source */
+    uint16_t stock[LK_PILES] = {}; /* of the cheapest source */
     EACH_LANE (j)
         best[j] = second[j] = DEAREST;
     for (int i = 0; i < LK_PILES && from[i]; i++) {

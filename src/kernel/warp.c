@@ -41,7 +41,7 @@ static void trace(const int8_t *restrict cepstra, size_t stride, size_t frames, 
                 row[f] = cepstra[d * stride + f];
     }
     for (size_t at = 0; at < padded; at += STRIP) {
-        float scale[STRIP] = {0};
+        float scale[STRIP] = {};
         for (size_t d = 0; d < dimensions; d++)
             for (size_t f = 0; f < STRIP; f++)
                 scale[f] += out->values[d][at + f] * out->values[d][at + f];
@@ -59,7 +59,7 @@ static void fill_row(const lk_trajectory *query, size_t i, const lk_trajectory *
                      float penalty, const float *restrict next, float *restrict row)
 {
     for (size_t at = 0; at < within->frames; at += STRIP) {
-        float dot[STRIP] = {0};
+        float dot[STRIP] = {};
         for (size_t d = 0; d < query->dimensions; d++)
 #pragma GCC unroll 1
             for (size_t f = 0; f < STRIP; f++)
@@ -73,7 +73,7 @@ static void fill_row(const lk_trajectory *query, size_t i, const lk_trajectory *
 
 static lk_alignment align(const lk_trajectory *query, const lk_trajectory *within, float penalty)
 {
-    _Alignas(64) float rows[2][LK_WARP_FRAMES + LK_LANES] = {0};
+    alignas(64) float rows[2][LK_WARP_FRAMES + LK_LANES] = {};
     for (size_t i = query->frames; i-- > 0;)
         fill_row(query, i, within, penalty, rows[~i & 1], rows[i & 1]);
     size_t best = 0;

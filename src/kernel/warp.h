@@ -3,7 +3,6 @@
 
 #include "kernel/spectrum.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -12,7 +11,7 @@ enum {
 
 /* A run of frames, each a unit vector or zero. */
 typedef struct {
-    _Alignas(64) float values[2 * LK_CEPSTRA][LK_WARP_FRAMES];
+    alignas(64) float values[2 * LK_CEPSTRA][LK_WARP_FRAMES];
     size_t dimensions, frames;
 } lk_trajectory;
 

@@ -56,7 +56,7 @@ lk_image *lk_develop(lk_raster *raster, int side, lk_profiles *profiles, lk_imag
 {
     lk_raster_fit(raster, (lk_size){side, side});
     size_t count = lk_area(raster->layout.size);
-    g_autofree uint8_t *alpha = raster->layout.alpha ? split_alpha(raster, count) : NULL;
+    g_autofree uint8_t *alpha = raster->layout.alpha ? split_alpha(raster, count) : nullptr;
     lk_raster_to_srgb(raster, profiles);
     if (alpha) {
         flatten(raster->pixels, alpha, count);

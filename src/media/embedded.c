@@ -49,7 +49,7 @@ static bool may_hold_words(const GString *xmp)
 
 static void read_jpeg(lk_labels *labels, lk_span file)
 {
-    g_autoptr(GString) xmp = g_string_new(NULL), photoshop = g_string_new(NULL);
+    g_autoptr(GString) xmp = g_string_new(nullptr), photoshop = g_string_new(nullptr);
     lk_span rest = lk_span_from(file, 2);
     for (int n = 0; n < MOST_PARTS && rest.size; n++) {
         uint64_t marker = lk_span_number(rest, 1, 1), length = lk_span_number(rest, 2, 2);

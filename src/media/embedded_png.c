@@ -16,7 +16,7 @@ static const struct {
 
 static GString *inflated(lk_labels *labels, const char *bytes, size_t size)
 {
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(nullptr);
     z_stream z = {.next_in = (const Bytef *)bytes, .avail_in = (uInt)size};
     for (int status = inflateInit(&z); status == Z_OK && labels->allowance;) {
         Bytef part[16384];
@@ -33,7 +33,7 @@ static GString *inflated(lk_labels *labels, const char *bytes, size_t size)
 /* ImageMagick's form: a line with a name, a line with a length, then the block in hexadecimal. */
 static void read_profile(lk_labels *labels, const char *type, const char *text)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) bytes = g_string_new(nullptr);
     for (int line = 0; line < 2; line++)
         text = strchrnul(text + (*text == '\n'), '\n');
     for (; g_ascii_isxdigit(*(text += strspn(text, " \r\n"))) && g_ascii_isxdigit(text[1]);
@@ -54,7 +54,7 @@ static void read_value(lk_labels *labels, const char *key, const char *value, si
     static const char profile[] = "Raw profile type ";
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (g_ascii_strcasecmp(key, keys[i].key) == 0)
-            lk_labels_read(labels, keys[i].field, lk_span_of(value, size), NULL);
+            lk_labels_read(labels, keys[i].field, lk_span_of(value, size), nullptr);
     if (g_str_equal(key, "XML:com.adobe.xmp"))
         lk_read_xmp(labels, lk_span_of(value, size));
     else if (g_str_has_prefix(key, profile))
@@ -75,7 +75,7 @@ static void read_text(lk_labels *labels, char type, lk_span body)
         at += strlen(bytes + at) + 1;
     if (at >= body.size)
         return;
-    g_autoptr(GString) value = packed ? inflated(labels, bytes + at, body.size - at) : NULL;
+    g_autoptr(GString) value = packed ? inflated(labels, bytes + at, body.size - at) : nullptr;
     read_value(labels, bytes, value ? value->str : bytes + at, value ? value->len : body.size - at);
 }
 

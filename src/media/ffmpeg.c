@@ -42,7 +42,7 @@ static char *find_program(void)
 bool lk_ffmpeg_is_installed(void)
 {
     g_autofree char *program = find_program();
-    return program != NULL;
+    return program != nullptr;
 }
 
 static void add_all(GPtrArray *arguments, const char *const *list)
@@ -68,7 +68,7 @@ static int spawn(pid_t *pid, char **arguments, const int streams[3])
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (!failure)
-        prlimit(*pid, RLIMIT_DATA, &(struct rlimit){MOST_BYTES, MOST_BYTES}, NULL);
+        prlimit(*pid, RLIMIT_DATA, &(struct rlimit){MOST_BYTES, MOST_BYTES}, nullptr);
     return failure;
 }
 
@@ -100,19 +100,19 @@ lk_ffmpeg *lk_ffmpeg_start(lk_opened opened, const lk_sink *sink, lk_facts *fact
     g_autofree char *program = find_program();
     if (!program) {
         lk_fail_as_absent(lk_kind_of(lk_format_info(opened.format)->kind), error);
-        return NULL;
+        return nullptr;
     }
     g_autofree char *threads = g_strdup_printf("%u", MAX(sink->threads, 1));
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(0, nullptr, TRUE);
     add_all(arguments,
             (const char *[]){program, "-nostdin", "-hide_banner", "-nostats", "-loglevel",
                              "level+info", "-filter_threads", "1", "-threads", threads,
-                             "-max_pixels", G_STRINGIFY(MOST_PIXELS), NULL});
+                             "-max_pixels", G_STRINGIFY(MOST_PIXELS), nullptr});
     add_all(arguments, input);
     add_all(arguments,
             (const char *[]){"-protocol_whitelist", "file", "-f",
                              lk_format_info(opened.format)->demuxer, "-i", "file:/dev/stdin", "-t",
-                             G_STRINGIFY(MOST_SECONDS), "-threads", "1", NULL});
+                             G_STRINGIFY(MOST_SECONDS), "-threads", "1", nullptr});
     add_all(arguments, output);
     g_ptr_array_add(arguments, "pipe:1");
 
@@ -123,7 +123,7 @@ lk_ffmpeg *lk_ffmpeg_start(lk_opened opened, const lk_sink *sink, lk_facts *fact
     run->patience = MIN(lk_helper_seconds(), MOST_SECONDS) * G_TIME_SPAN_SECOND;
     run->allowance = run->patience * (1 + (opened.size >> 20));
     return launch(run, (char **)arguments->pdata, opened.file, error) ? g_steal_pointer(&run)
-                                                                      : NULL;
+                                                                      : nullptr;
 }
 
 /* Returns the wait status. A process that is already dying keeps its own. */
@@ -223,6 +223,6 @@ bool lk_ffmpeg_finish(lk_ffmpeg *run, double seconds, lk_error *error)
     if (seconds >= MOST_SECONDS)
         run->facts->warning = g_strdup("only its first 24 hours were read");
     else if (*complaint)
-        run->facts->warning = g_strconcat("not all of it could be decoded: ", complaint, NULL);
+        run->facts->warning = g_strconcat("not all of it could be decoded: ", complaint, nullptr);
     return true;
 }

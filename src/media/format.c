@@ -3,21 +3,13 @@
 #include <glib.h>
 #include <string.h>
 
-#define IMAGE(name, mime, extensions)                      \
-    {                                                      \
-        name, LK_KIND_IMAGE, mime, extensions, NULL, false \
-    }
-#define MESH(name, mime, by_name)                             \
-    {                                                         \
-        name, LK_KIND_MESH, mime, "." name ".", NULL, by_name \
-    }
-#define VIDEO(name, mime, extensions, demuxer)                \
-    {                                                         \
-        name, LK_KIND_VIDEO, mime, extensions, demuxer, false \
-    }
+#define IMAGE(name, mime, extensions) {name, LK_KIND_IMAGE, mime, extensions, nullptr, false}
+#define MESH(name, mime, by_name) {name, LK_KIND_MESH, mime, "." name ".", nullptr, by_name}
+#define VIDEO(name, mime, extensions, demuxer) \
+    {name, LK_KIND_VIDEO, mime, extensions, demuxer, false}
 
 static const lk_format_facts formats[LK_FORMAT_COUNT] = {
-    [LK_FORMAT_NONE] = {"none", LK_KIND_ROW, "application/octet-stream", "", NULL, false},
+    [LK_FORMAT_NONE] = {"none", LK_KIND_ROW, "application/octet-stream", "", nullptr, false},
     [LK_FORMAT_JPEG] = IMAGE("jpeg", "image/jpeg", ".jpg.jpeg.jpe.jfif.mpo."),
     [LK_FORMAT_PNG] = IMAGE("png", "image/png", ".png.apng."),
     [LK_FORMAT_WEBP] = IMAGE("webp", "image/webp", ".webp."),
@@ -61,13 +53,10 @@ static const lk_format_facts formats[LK_FORMAT_COUNT] = {
     [LK_FORMAT_WMA] = {"wma", LK_KIND_SOUND, "audio/x-ms-wma", ".wma.", "asf", false},
     [LK_FORMAT_MKA] = {"mka", LK_KIND_SOUND, "audio/x-matroska", ".mka.", "matroska", false},
     [LK_FORMAT_WEBA] = {"weba", LK_KIND_SOUND, "audio/webm", ".weba.", "webm", false},
-    [LK_FORMAT_TRACK] = {"track", LK_KIND_SOUND, "application/octet-stream", "", NULL, false},
+    [LK_FORMAT_TRACK] = {"track", LK_KIND_SOUND, "application/octet-stream", "", nullptr, false},
 };
 
-#define SIGNATURE(format, offset, text)                    \
-    {                                                      \
-        text, sizeof(text) - 1, offset, LK_FORMAT_##format \
-    }
+#define SIGNATURE(format, offset, text) {text, sizeof(text) - 1, offset, LK_FORMAT_##format}
 
 typedef struct {
     const char *bytes;

@@ -1,7 +1,6 @@
 /* Telling formats apart. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -17,11 +17,11 @@ enum {
 
 char *lk_find_program(const char *name)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", nullptr);
     g_autofree char *folder = self ? g_path_get_dirname(self) : g_strdup(LK_PROGRAMS);
-    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    g_autofree char *beside = g_build_filename(folder, name, nullptr);
     return access(beside, X_OK) == 0 ? g_steal_pointer(&beside)
-                                     : g_build_filename(LK_PROGRAMS, name, NULL);
+                                     : g_build_filename(LK_PROGRAMS, name, nullptr);
 }
 
 char *lk_helper_program(void)
@@ -35,12 +35,12 @@ int lk_helper_seconds(void)
     const char *chosen = g_getenv("LIKENESS_DECODE_SECONDS");
     gint64 seconds = DEFAULT_SECONDS;
     if (chosen)
-        g_ascii_string_to_signed(chosen, 10, 1, G_MAXINT, &seconds, NULL);
+        g_ascii_string_to_signed(chosen, 10, 1, G_MAXINT, &seconds, nullptr);
     return (int)seconds;
 }
 
 /* Ctrl-C is for the caller, who may want to finish the file in hand. */
-static void leave_process_group(G_GNUC_UNUSED void *context)
+static void leave_process_group([[maybe_unused]] void *context)
 {
     setpgid(0, 0);
 }
@@ -54,11 +54,11 @@ static bool start(lk_helper *helper, lk_error *error)
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
 
     g_autofree char *program = lk_helper_program();
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     GSpawnFlags flags =
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
-    g_spawn_async_with_fds(NULL, (char *[]){program, NULL}, NULL, flags, leave_process_group, NULL,
-                           &helper->pid, ends[1], -1, -1, &cause);
+    g_spawn_async_with_fds(nullptr, (char *[]){program, nullptr}, nullptr, flags,
+                           leave_process_group, nullptr, &helper->pid, ends[1], -1, -1, &cause);
     close(ends[1]);
     helper->socket = ends[0];
     if (!cause)
@@ -76,7 +76,7 @@ static int end_process(lk_helper *helper)
     kill(helper->pid, SIGKILL);
     close(helper->socket);
     TEMP_FAILURE_RETRY(waitpid(helper->pid, &status, 0));
-    *helper = (lk_helper){0};
+    *helper = (lk_helper){};
     return status;
 }
 
@@ -140,7 +140,7 @@ static bool receive_raster(int socket, const lk_reply *reply, lk_raster *raster)
     raster->layout = reply->layout;
     raster->layout.warning[sizeof raster->layout.warning - 1] = '\0';
     raster->pixels = g_malloc(size);
-    raster->profile = profile ? g_bytes_new_take(profile, reply->bytes) : NULL;
+    raster->profile = profile ? g_bytes_new_take(profile, reply->bytes) : nullptr;
     return lk_wire_receive(socket, raster->pixels, size) &&
            lk_wire_receive(socket, profile, reply->bytes);
 }

@@ -37,7 +37,7 @@ static GBytes *find_profile(j_decompress_ptr jpeg)
     JOCTET *bytes;
     unsigned size;
     if (!jpeg_read_icc_profile(jpeg, &bytes, &size))
-        return NULL;
+        return nullptr;
     return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 

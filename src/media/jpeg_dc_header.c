@@ -35,7 +35,7 @@ typedef struct {
 static const uint8_t *take(cursor *from, size_t size)
 {
     if (size > from->left)
-        return NULL;
+        return nullptr;
     from->at += size;
     from->left -= size;
     return from->at - size;
@@ -78,7 +78,7 @@ static bool read_huffman(cursor segment, definitions *defined)
         size_t total = 0;
         for (int n = 0; n < LK_DC_LONGEST_CODE; n++)
             total += counts[n];
-        lk_dc_huffman table = {0};
+        lk_dc_huffman table = {};
         const uint8_t *symbols = take(&segment, total);
         if (!symbols || total > sizeof table.symbols)
             return false;
@@ -187,14 +187,14 @@ static bool next_segment(cursor *file, int *marker, cursor *segment)
     *marker = head[1];
     segment->left = (size_t)word_at(head + 2) - 2;
     segment->at = take(file, segment->left);
-    return segment->at != NULL;
+    return segment->at != nullptr;
 }
 
 bool lk_dc_parse_header(const uint8_t *bytes, size_t size, lk_dc_header *header)
 {
     cursor file = {bytes, size}, segment;
-    definitions defined = {0};
-    *header = (lk_dc_header){0};
+    definitions defined = {};
+    *header = (lk_dc_header){};
     const uint8_t *signature = take(&file, 2);
     if (!signature || signature[0] != 0xFF || signature[1] != START_OF_IMAGE)
         return false;

@@ -1,7 +1,6 @@
 /* The segments of a JPEG file before its scan (ITU-T T.81, annex B). */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

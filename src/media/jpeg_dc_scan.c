@@ -60,7 +60,7 @@ static piece *tend(scan *job, lk_jpeg_lane *lane, piece *current, const uint32_t
         current->count = (size_t)(lane->starts - current->starts);
     if (!has_room || job->next == job->end) {
         lane->state = LK_JPEG_STALLED;
-        return NULL;
+        return nullptr;
     }
     job->next->starts = lane->starts;
     *lane = (lk_jpeg_lane){job->next->span.start, LK_DC_FIRST_STATE, lane->starts};
@@ -71,14 +71,14 @@ static piece *tend(scan *job, lk_jpeg_lane *lane, piece *current, const uint32_t
 static void guess(scan job, size_t rounds, uint32_t *notes, size_t share)
 {
     lk_jpeg_lane lanes[LK_JPEG_LANES];
-    piece *current[LK_JPEG_LANES] = {0};
+    piece *current[LK_JPEG_LANES] = {};
     for (size_t n = 0; n < LK_JPEG_LANES; n++)
         lanes[n] = (lk_jpeg_lane){.starts = notes + n * share};
     for (;;) {
         bool busy = false;
         for (size_t n = 0; n < LK_JPEG_LANES; n++) {
             current[n] = tend(&job, &lanes[n], current[n], notes + (n + 1) * share - MOST_STEPS);
-            busy |= current[n] != NULL;
+            busy |= current[n] != nullptr;
         }
         if (!busy)
             return;
@@ -139,7 +139,7 @@ const uint32_t *lk_dc_find_blocks(const lk_dc_header *header, const lk_dc_tables
     piece *pieces =
         lk_dc_reserve(buffer, most_pieces * sizeof(piece) + positions * sizeof(uint32_t));
     if (!pieces)
-        return NULL;
+        return nullptr;
     uint32_t *starts = (uint32_t *)(pieces + most_pieces);
 
     scan job = {lk_jpeg_walk(), &tables->machine,
@@ -151,6 +151,6 @@ const uint32_t *lk_dc_find_blocks(const lk_dc_header *header, const lk_dc_tables
     size_t each = header->interval_mcus * header->mcu_blocks;
     for (size_t n = 0; n < intervals; n++)
         if (!stitch(&job, stream->intervals[n], starts + n * each, MIN(each, blocks - n * each)))
-            return NULL;
+            return nullptr;
     return starts;
 }

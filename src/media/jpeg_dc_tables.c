@@ -32,8 +32,8 @@ enum {
     BLOCK_STATES = INVALID + TERMS
 };
 
-G_STATIC_ASSERT(LK_DC_FIRST_STATE + LK_DC_MCU_BLOCKS * BLOCK_STATES <= LK_JPEG_STATES);
-G_STATIC_ASSERT(2 * sizeof(lk_jpeg_range[DC_SYMBOLS]) <= offsetof(lk_jpeg_differences, guide));
+static_assert(LK_DC_FIRST_STATE + LK_DC_MCU_BLOCKS * BLOCK_STATES <= LK_JPEG_STATES);
+static_assert(2 * sizeof(lk_jpeg_range[DC_SYMBOLS]) <= offsetof(lk_jpeg_differences, guide));
 
 typedef struct {
     int length, value;
@@ -149,7 +149,7 @@ static bool build(lk_dc_codes *codes)
         !fill_single(&dc, true, &codes->dc_then_ac, &codes->long_dc) ||
         !fill_single(&ac, false, &codes->one_ac, &codes->long_ac))
         return false;
-    uint8_t code_lengths[LK_JPEG_TABLE] = {0};
+    uint8_t code_lengths[LK_JPEG_TABLE] = {};
     for (const symbol *at = ac.symbols; at < ac.symbols + ac.count; at++)
         memset(code_lengths + (at->first >> PREFIX_BITS), at->length, LK_JPEG_TABLE >> at->length);
     lengthen(&codes->dc_then_ac, &codes->one_ac, code_lengths, &codes->dc_then_ac);
@@ -175,7 +175,7 @@ static const lk_dc_codes *codes_for(lk_dc_tables *tables, int n, const lk_dc_com
         codes->ac = component->ac;
         codes->built = build(codes);
     }
-    return codes->built ? codes : NULL;
+    return codes->built ? codes : nullptr;
 }
 
 static size_t shortest_period(const lk_dc_codes *const *blocks, size_t count)
@@ -224,7 +224,7 @@ static void link_states(lk_jpeg_machine *machine, const lk_dc_codes *const *bloc
 
 bool lk_dc_compile(lk_dc_tables *tables, const lk_dc_header *header)
 {
-    const lk_dc_codes *blocks[LK_DC_MCU_BLOCKS] = {0};
+    const lk_dc_codes *blocks[LK_DC_MCU_BLOCKS] = {};
     size_t count = 0;
     for (int n = 0; n < header->component_count; n++) {
         const lk_dc_component *component = &header->components[n];

@@ -42,7 +42,7 @@ static const lk_kind_info kinds[] = {
 
 const lk_choice *lk_kind_at(size_t n)
 {
-    return n < G_N_ELEMENTS(kinds) ? &kinds[n].choice : NULL;
+    return n < G_N_ELEMENTS(kinds) ? &kinds[n].choice : nullptr;
 }
 
 const lk_kind_info *lk_kind_of(int kind)

@@ -15,7 +15,7 @@ static bool is_sound(const lk_surface *surface, const lk_layout *portrait)
 bool lk_decode_mesh(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {
     lk_opened opened = lk_reader_opened(reader);
-    g_auto(lk_raster) portrait = {0};
+    g_auto(lk_raster) portrait = {};
     g_autofree lk_surface *surface = g_new(lk_surface, 1);
     lk_request request = {facts->format, LK_WORKING_SIDE};
     if (!lk_helper_decode_mesh(opened.helper, opened.file, request, &portrait, surface, error))

@@ -36,17 +36,17 @@ bool lk_png_write(const lk_image *image, const char *path, lk_error *error)
                      .format = PNG_FORMAT_RGB};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     g_autoptr(GString) bytes = g_string_sized_new(size);
-    if (!api.png_image_write_to_memory(&png, bytes->str, &size, 0, image->pixels, 0, NULL))
+    if (!api.png_image_write_to_memory(&png, bytes->str, &size, 0, image->pixels, 0, nullptr))
         return lk_fail(error, LK_ERROR_IO, "cannot write %s: %s", path, png.message);
     return lk_write_file(path, g_string_set_size(bytes, size), error);
 }
 
-static void give_up(png_structp png, G_GNUC_UNUSED const char *message)
+static void give_up(png_structp png, [[maybe_unused]] const char *message)
 {
     longjmp(*(jmp_buf *)api.png_get_error_ptr(png), 1);
 }
 
-static void ignore(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message)
+static void ignore([[maybe_unused]] png_structp png, [[maybe_unused]] const char *message)
 {
 }
 
@@ -96,13 +96,13 @@ static bool read_whole(png_structp png, png_infop info, FILE *file, jmp_buf *esc
     api.png_init_io(png, file);
     api.png_set_user_limits(png, LONGEST_SIDE, LONGEST_SIDE);
     api.png_set_chunk_cache_max(png, MOST_CHUNKS);
-    api.png_read_png(png, info, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_STRIP_16, NULL);
+    api.png_read_png(png, info, PNG_TRANSFORM_EXPAND | PNG_TRANSFORM_STRIP_16, nullptr);
     return true;
 }
 
 bool lk_png_read(FILE *file, lk_raster *raster)
 {
-    if (!lk_library_load(&libpng, NULL))
+    if (!lk_library_load(&libpng, nullptr))
         return false;
     jmp_buf escape;
     png_structp png = api.png_create_read_struct(PNG_LIBPNG_VER_STRING, &escape, give_up, ignore);
@@ -112,6 +112,6 @@ bool lk_png_read(FILE *file, lk_raster *raster)
         take_pixels(png, info, raster);
         take_metadata(png, info, raster);
     }
-    api.png_destroy_read_struct(&png, &info, NULL);
+    api.png_destroy_read_struct(&png, &info, nullptr);
     return sound;
 }

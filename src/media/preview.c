@@ -41,14 +41,14 @@ static bool compress(encoding *e, const lk_image *image, int quality)
 
 GBytes *lk_jpeg_encode(const lk_image *image, int quality, lk_error *error)
 {
-    encoding e = {0};
+    encoding e = {};
     e.jpeg.err = lk_jpeg_trap_init(&e.trap, error);
     bool compressed = compress(&e, image, quality);
     /* Until this is called, `bytes` may point to a buffer that libjpeg has outgrown and freed. */
     if (!compressed && e.bytes)
         e.jpeg.dest->term_destination(&e.jpeg);
     jpeg_destroy_compress(&e.jpeg);
-    GBytes *preview = compressed ? g_bytes_new(e.bytes, e.size) : NULL;
+    GBytes *preview = compressed ? g_bytes_new(e.bytes, e.size) : nullptr;
     free(e.bytes);
     return preview;
 }
@@ -61,12 +61,12 @@ GBytes *lk_preview_encode(const lk_image *image, lk_error *error)
 lk_image *lk_preview_decode(const void *bytes, size_t size, int width, int height, lk_error *error)
 {
     lk_size box = {MAX(width, 1), MAX(height, 1)};
-    g_auto(lk_raster) raster = {0};
+    g_auto(lk_raster) raster = {};
     if (size == 0 ||
-        !lk_jpeg_decode(&(lk_jpeg_source){bytes, size, NULL}, box, NULL, &raster, NULL) ||
+        !lk_jpeg_decode(&(lk_jpeg_source){bytes, size, nullptr}, box, nullptr, &raster, nullptr) ||
         raster.layout.colours != LK_RGB || *raster.layout.warning) {
         lk_set_error(error, LK_ERROR_DAMAGED, "a stored preview is damaged");
-        return NULL;
+        return nullptr;
     }
     lk_raster_fit(&raster, box);
     return lk_raster_upright(&raster);

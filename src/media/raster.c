@@ -6,7 +6,7 @@ void lk_raster_clear(lk_raster *raster)
 {
     g_free(raster->pixels);
     g_bytes_unref(raster->profile);
-    *raster = (lk_raster){0};
+    *raster = (lk_raster){};
 }
 
 lk_size lk_size_within(lk_size size, lk_size box)

@@ -4,7 +4,6 @@
 #include "kernel/resample.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* The value is the number of channels. */
 typedef enum {

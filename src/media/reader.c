@@ -115,7 +115,7 @@ static bool read_at(lk_reader *reader, off_t offset, uint8_t *out, size_t size, 
 
 static bool recognise(lk_reader *reader, const char *path, lk_error *error)
 {
-    uint8_t head[LK_HEAD_SIZE] = {0};
+    uint8_t head[LK_HEAD_SIZE] = {};
     if (!read_at(reader, 0, head, MIN(reader->stat.st_size, LK_HEAD_SIZE), error))
         return false;
     reader->format = lk_format_of(head, path);
@@ -135,7 +135,7 @@ static bool hash_buffers(lk_reader *reader)
 {
     int file = fileno(reader->file);
     g_auto(GStrv) uris = lk_gltf_uris(file, reader->stat.st_size);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     for (char **uri = uris; *uri; uri++) {
         FILE *buffer = lk_gltf_open_neighbour(file, *uri);
         if (!buffer)
@@ -148,7 +148,7 @@ static bool hash_buffers(lk_reader *reader)
                                 fread(reader->buffer, 1, CHUNK, buffer));
         (void)fclose(buffer);
     }
-    return *uris != NULL;
+    return *uris != nullptr;
 }
 
 bool lk_reader_hash(lk_reader *reader, lk_content *content, lk_error *error)
@@ -228,7 +228,7 @@ static bool has_changed(const lk_reader *reader)
 static bool decode_raster(lk_reader *reader, int side, lk_error *error)
 {
     lk_raster *raster = &reader->raster;
-    lk_jpeg_source jpeg = {reader->held ? reader->buffer : NULL, reader->stat.st_size,
+    lk_jpeg_source jpeg = {reader->held ? reader->buffer : nullptr, reader->stat.st_size,
                            reader->file};
     bool decoded = reader->format == LK_FORMAT_JPEG
                        ? lk_jpeg_decode(&jpeg, (lk_size){side, side}, reader->dc, raster, error)
@@ -250,7 +250,7 @@ static void develop(lk_reader *reader, int side, lk_picture *picture)
         .height = size.height,
         .format = lk_format_info(reader->format)->name,
         .sequence = layout->sequence != 0,
-        .warning = *layout->warning ? layout->warning : NULL,
+        .warning = *layout->warning ? layout->warning : nullptr,
     };
 }
 
@@ -294,7 +294,7 @@ bool lk_reader_decode_part(lk_reader *reader, lk_box *box, lk_picture *picture, 
         return false;
     g_autoptr(lk_image) sharp = reader->image;
     picture->image = reader->image = lk_crop(sharp, whole, *box, LK_WORKING_SIDE);
-    picture->opacity = NULL;
+    picture->opacity = nullptr;
     return true;
 }
 
@@ -309,7 +309,7 @@ bool lk_decode_image(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk
     facts->sequence = picture.sequence;
     facts->warning = g_strdup(picture.warning);
     facts->preview = g_steal_pointer(&reader->image);
-    lk_span file = {.bytes = reader->held ? reader->buffer : NULL,
+    lk_span file = {.bytes = reader->held ? reader->buffer : nullptr,
                     .file = fileno(reader->file),
                     .size = (uint64_t)reader->stat.st_size};
     lk_read_embedded(facts->labels, reader->format, file);
@@ -317,8 +317,8 @@ bool lk_decode_image(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk
     return sink->take(sink->context, &whole, error);
 }
 
-static bool ignore(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const lk_part *part,
-                   G_GNUC_UNUSED lk_error *error)
+static bool ignore([[maybe_unused]] void *context, [[maybe_unused]] const lk_part *part,
+                   [[maybe_unused]] lk_error *error)
 {
     return true;
 }

@@ -19,7 +19,8 @@ enum {
 };
 
 /* In levels of 255. */
-static const float least_cut = 8, least_contrast = 1;
+constexpr float least_cut = 8;
+constexpr float least_contrast = 1;
 static const struct {
     float seconds, difference;
 } drifts[] = {{0.5F, 24}, {1, 12}, {2, 3}, {10, 1}};
@@ -83,7 +84,7 @@ static float difference(const thumbnail *a, const thumbnail *b)
 /* Its difference from a frame of its mean colour. */
 static float contrast_of(const thumbnail *small)
 {
-    int sums[3] = {0};
+    int sums[3] = {};
     thumbnail flat;
     for (int i = 0; i < VALUES; i++)
         sums[i % 3] += small->values[i];
@@ -140,5 +141,5 @@ bool lk_shots_add(lk_shots *s, lk_image *frame, lk_error *error)
 lk_image *lk_shots_finish(lk_shots *s, lk_error *error)
 {
     bool given = judge(s, s->step_before, error) && (s->keys || give(s, 0, 0, error));
-    return given ? g_steal_pointer(&s->poster) : NULL;
+    return given ? g_steal_pointer(&s->poster) : nullptr;
 }

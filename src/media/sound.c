@@ -9,7 +9,7 @@ enum {
     OVERHANG = LK_FRAME_LENGTH - LK_FRAME_HOP,
 };
 
-static const float silence = 1e-4F; /* the energy of a frame at about -80 dB */
+constexpr float silence = 1e-4F; /* the energy of a frame at about -80 dB */
 
 typedef struct {
     const lk_sink *sink;
@@ -62,16 +62,16 @@ static const char filters[] = "asetnsamples=8192:p=0,"
 
 bool lk_decode_sound(lk_reader *reader, const lk_sink *sink, lk_facts *facts, lk_error *error)
 {
-    const char *output[] = {"-map", "0:a:0", "-af", filters, "-ac", "1", "-f", "s16le", NULL};
+    const char *output[] = {"-map", "0:a:0", "-af", filters, "-ac", "1", "-f", "s16le", nullptr};
     g_autoptr(lk_ffmpeg) run = lk_ffmpeg_start(lk_reader_opened(reader), sink, facts,
-                                               (const char *[]){NULL}, output, error);
+                                               (const char *[]){nullptr}, output, error);
     if (!run)
         return false;
     g_autofree listener *l = g_new0(listener, 1);
     l->sink = sink;
     size_t total = 0;
     for (size_t count = BLOCK; count == BLOCK; total += count) {
-        int16_t block[BLOCK] = {0};
+        int16_t block[BLOCK] = {};
         count = lk_ffmpeg_read(run, block, sizeof block) / sizeof *block;
         if (count && l->window.frames == LK_WINDOW_FRAMES) {
             if (!give_window(l, false, error))

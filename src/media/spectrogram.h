@@ -4,8 +4,6 @@
 
 #include "kernel/spectrum.h"
 
-#include <stdbool.h>
-
 #define LK_SAMPLE_RATE 16000
 
 enum {

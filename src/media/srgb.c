@@ -55,10 +55,10 @@ static cmsHTRANSFORM make_transform(GBytes *profile, lk_colour_model colours)
 {
     static const cmsUInt32Number types[] = {
         [LK_GREY] = TYPE_GRAY_8, [LK_RGB] = TYPE_RGB_8, [LK_CMYK] = TYPE_CMYK_8};
-    cmsHPROFILE from = cmsOpenProfileFromMem(g_bytes_get_data(profile, NULL),
+    cmsHPROFILE from = cmsOpenProfileFromMem(g_bytes_get_data(profile, nullptr),
                                              (cmsUInt32Number)g_bytes_get_size(profile));
     if (!from)
-        return NULL;
+        return nullptr;
     cmsHPROFILE to = cmsCreate_sRGBProfile();
     cmsHTRANSFORM transform =
         cmsCreateTransform(from, types[colours], to, TYPE_RGB_8, INTENT_RELATIVE_COLORIMETRIC,
@@ -99,7 +99,7 @@ void lk_raster_to_srgb(lk_raster *raster, lk_profiles *profiles)
 {
     lk_colour_model colours = raster->layout.colours;
     g_autoptr(GBytes) profile = g_steal_pointer(&raster->profile);
-    cmsHTRANSFORM transform = profile ? find_transform(profiles, profile, colours) : NULL;
+    cmsHTRANSFORM transform = profile ? find_transform(profiles, profile, colours) : nullptr;
     if (!transform && colours == LK_RGB)
         return;
 

@@ -20,7 +20,7 @@ enum {
     DECODING_THREADS = 2
 };
 
-static const double latest_start = 1e9; /* in seconds: past any end, and within ffmpeg's range */
+constexpr double latest_start = 1e9; /* in seconds: past any end, and within ffmpeg's range */
 
 /* ffmpeg has turned the frame upright by then. Pixels come out square, and are never enlarged. */
 #define SHRINK "min(1,min(1280/max(iw*sar,ih),720/min(iw*sar,ih)))"
@@ -45,10 +45,10 @@ static bool may_go_on(void *context, lk_error *error)
 /* The format in the index does not always tell the container of a file that has no picture. */
 static lk_opened sniff(const lk_original *original)
 {
-    uint8_t head[LK_HEAD_SIZE] = {0};
+    uint8_t head[LK_HEAD_SIZE] = {};
     struct stat status;
     if (fstat(original->file, &status) != 0 || pread(original->file, head, sizeof head, 0) < 0)
-        return (lk_opened){0};
+        return (lk_opened){};
     return (lk_opened){.file = original->file,
                        .size = status.st_size,
                        .format = lk_format_of(head, original->name)};
@@ -59,14 +59,14 @@ lk_stream *lk_convert(const lk_original *original, double seconds, lk_progress_f
 {
     lk_opened opened = sniff(original);
     if (!lk_format_info(opened.format)->demuxer) {
-        lk_fail(error, LK_ERROR_USAGE, "%s is not a video or a recording", original->name);
-        return NULL;
+        lk_set_error(error, LK_ERROR_USAGE, "%s is not a video or a recording", original->name);
+        return nullptr;
     }
     lk_kind kind = lk_format_info(lk_format_called(original->format))->kind;
     g_autofree char *start =
         g_strdup_printf("%.0fms", seconds > 0 ? 1000 * MIN(seconds, latest_start) : 0);
-    const char *input[] = {seconds > 0 ? "-ss" : NULL, start, NULL};
-    const char *video[] = {PICTURE, SOUND, WEBM, NULL}, *sound[] = {SOUND, WEBM, NULL};
+    const char *input[] = {seconds > 0 ? "-ss" : nullptr, start, nullptr};
+    const char *video[] = {PICTURE, SOUND, WEBM, nullptr}, *sound[] = {SOUND, WEBM, nullptr};
 
     lk_stream *stream = g_new(lk_stream, 1);
     *stream = (lk_stream){
@@ -81,7 +81,7 @@ lk_stream *lk_convert(const lk_original *original, double seconds, lk_progress_f
     if (stream->run)
         lk_ffmpeg_finish(stream->run, 0, error);
     lk_stream_free(stream);
-    return NULL;
+    return nullptr;
 }
 
 bool lk_stream_read(lk_stream *stream, void *out, size_t *size, lk_error *error)

@@ -31,7 +31,7 @@ static lk_vec3 point_in(const lk_triangle *triangle, int n)
 
 static void normalise(lk_surface *surface)
 {
-    lk_vec3 sum = {0};
+    lk_vec3 sum = {};
     for (int n = 0; n < LK_SURFACE_POINTS; n++)
         sum = lk_vec3_add(sum, surface->points[n].place);
     lk_vec3 centre = lk_vec3_times(sum, 1.0 / LK_SURFACE_POINTS);

@@ -4,7 +4,6 @@
 
 #include "base/vec3.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum {

@@ -36,7 +36,7 @@ static const struct {
 /* What follows `prefix` in a text that begins with it; else NULL. */
 static char *after(char *text, const char *prefix)
 {
-    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
+    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : nullptr;
 }
 
 static void read_tag(lk_transcript *t, char *line)
@@ -50,7 +50,7 @@ static void read_tag(lk_transcript *t, char *line)
         if (g_ascii_strcasecmp(apple ? apple : key, tags[i].key) == 0)
             lk_labels_read(t->labels, tags[i].field,
                            (lk_span){.bytes = (uint8_t *)value + 1, .size = strlen(value + 1)},
-                           NULL);
+                           nullptr);
 }
 
 static void read_picture(lk_transcript *t, const char *line)
@@ -62,14 +62,14 @@ static void read_picture(lk_transcript *t, const char *line)
         if (g_str_has_prefix(end, " fps") || (g_str_has_prefix(end, " tbr") && !t->frame_rate))
             t->frame_rate = number;
         if (*end == 'x' && !t->size.width && number >= 1 && number <= G_MAXUINT16)
-            t->size =
-                (lk_size){(int)number, (int)MIN(g_ascii_strtoull(end + 1, NULL, 10), G_MAXUINT16)};
+            t->size = (lk_size){(int)number,
+                                (int)MIN(g_ascii_strtoull(end + 1, nullptr, 10), G_MAXUINT16)};
     }
     const char *shape = strstr(line, "SAR "); /* of a pixel */
     if (shape) {
         char *end;
         double ratio = g_ascii_strtod(shape + 4, &end);
-        ratio = *end == ':' ? ratio / g_ascii_strtod(end + 1, NULL) : 1;
+        ratio = *end == ':' ? ratio / g_ascii_strtod(end + 1, nullptr) : 1;
         if (ratio >= 0.1 && ratio <= 10)
             t->size.width = (int)lround(t->size.width * ratio);
     }
@@ -90,7 +90,7 @@ static void read_stream(lk_transcript *t, const char *line)
 static void read_turn(lk_transcript *t, const char *line)
 {
     const char *turn = strstr(line, ": rotation of ");
-    if (turn && fabs(fmod(fabs(g_ascii_strtod(turn + 14, NULL)), 180) - 90) < 1)
+    if (turn && fabs(fmod(fabs(g_ascii_strtod(turn + 14, nullptr)), 180) - 90) < 1)
         t->size = (lk_size){t->size.height, t->size.width};
 }
 
@@ -137,7 +137,7 @@ static void read_line(lk_transcript *t, char *line)
     char *text = after(line, "[info] ");
     if (text && t->place != LK_AFTER_INPUT)
         read_account(t, text);
-    t->heard |= text != NULL;
+    t->heard |= text != nullptr;
     for (char *end; !text && *line == '[' && (end = strstr(line, "] ")); line = end + 2)
         if ((text = after(line, "[error] ")) || (text = after(line, "[fatal] "))) {
             complain(t, text);

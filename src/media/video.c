@@ -32,15 +32,15 @@ static const char filters[] =
     "fps=" G_STRINGIFY(RATE) ":start_time=0:round=up:eof_action=pass,"
                              "scale='max(1,round(iw*sar*" SHRINK "))':'max(1,round(ih*" SHRINK
                              "))':flags=area";
-G_STATIC_ASSERT(LK_WORKING_SIDE == 384);
+static_assert(LK_WORKING_SIDE == 384);
 
 /* `skipped` names frames as ffmpeg does. The lack of deblocking hardly shows at the working size.
  */
 static lk_ffmpeg *start(const viewing *v, const char *skipped, lk_error *error)
 {
-    const char *input[] = {"-skip_frame", skipped, "-skip_loop_filter", "all", NULL};
+    const char *input[] = {"-skip_frame", skipped, "-skip_loop_filter", "all", nullptr};
     const char *output[] = {"-map", "0:V:0", "-vf", filters,      "-pix_fmt", "rgb24",
-                            "-c:v", "ppm",   "-f",  "image2pipe", NULL};
+                            "-c:v", "ppm",   "-f",  "image2pipe", nullptr};
     return lk_ffmpeg_start(lk_reader_opened(v->reader), v->sink, v->facts, input, output, error);
 }
 
@@ -57,10 +57,10 @@ static lk_image *read_frame(lk_ffmpeg *run)
 {
     int magic = read_field(run), width = read_field(run), height = read_field(run);
     if (magic != 6 || !width || !height || read_field(run) != UINT8_MAX)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_image) frame = lk_image_new(width, height);
     size_t size = 3 * lk_area((lk_size){width, height});
-    return lk_ffmpeg_read(run, frame->pixels, size) == size ? g_steal_pointer(&frame) : NULL;
+    return lk_ffmpeg_read(run, frame->pixels, size) == size ? g_steal_pointer(&frame) : nullptr;
 }
 
 static bool is_repeat(const lk_image *a, const lk_image *b)
@@ -81,7 +81,7 @@ static bool show(viewing *v, const lk_image *frame, size_t times, lk_error *erro
  * Sets `enough` if that held to the end. */
 static bool skim(viewing *v, lk_ffmpeg *run, bool *enough, lk_error *error)
 {
-    g_autoptr(lk_image) held = NULL;
+    g_autoptr(lk_image) held = nullptr;
     size_t times = 0;
     for (lk_image *frame; times <= LONGEST_GAP && (frame = read_frame(run)); times++) {
         bool fresh = held && !is_repeat(held, frame);

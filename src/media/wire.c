@@ -33,7 +33,7 @@ bool lk_wire_receive(int socket, void *bytes, size_t size)
 typedef struct {
     struct msghdr message;
     struct iovec body;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
 } envelope;
 
 static struct cmsghdr *address(envelope *e, lk_request *request)

@@ -21,28 +21,28 @@ static const struct table {
     const char *owner; /* a table, and the column that refers to it */
 } tables[] = {
     // clang-format off
-    {"folder",       APART,   NULL},
-    {"method",       APART,   NULL},
-    {"model",        APART,   NULL},
-    {"setting",      APART,   NULL},
-    {"dismissal",    POOLED,  NULL},
-    {"item",         APART,   NULL},
-    {"descriptor_*", APART,   NULL},
+    {"folder",       APART,   nullptr},
+    {"method",       APART,   nullptr},
+    {"model",        APART,   nullptr},
+    {"setting",      APART,   nullptr},
+    {"dismissal",    POOLED,  nullptr},
+    {"item",         APART,   nullptr},
+    {"descriptor_*", APART,   nullptr},
     {"preview",      WHOLE,   "item"},
     {"frame",        WHOLE,   "item"},
     {"label",        WHOLE,   "item"},
     {"tag",          POOLED,  "item"},
-    {"file",         APART,   NULL},
+    {"file",         APART,   nullptr},
     {"mention",      WHOLE,   "file"},
     {"companion",    WHOLE,   "file"},
-    {"card",         DERIVED, NULL},
-    {"category",     DERIVED, NULL},
-    {"tally",        DERIVED, NULL},
-    {"words",        DERIVED, NULL},
-    {"words_*",      DERIVED, NULL},
-    {"due",          DERIVED, NULL},
-    {"due_target",   DERIVED, NULL},
-    {"sqlite_*",     DERIVED, NULL},
+    {"card",         DERIVED, nullptr},
+    {"category",     DERIVED, nullptr},
+    {"tally",        DERIVED, nullptr},
+    {"words",        DERIVED, nullptr},
+    {"words_*",      DERIVED, nullptr},
+    {"due",          DERIVED, nullptr},
+    {"due_target",   DERIVED, nullptr},
+    {"sqlite_*",     DERIVED, nullptr},
     // clang-format on
 };
 
@@ -92,7 +92,7 @@ static void carry_table(const lk_crossing *c, const struct table *table, lk_rang
 {
     g_autoptr(lk_ferry) ferry = lk_ferry_new(c, table->glob, table->glob, table->owner, range);
     holdings held =
-        table->fate == WHOLE ? holdings_of(c->to, table->glob, table->owner) : (holdings){0};
+        table->fate == WHOLE ? holdings_of(c->to, table->glob, table->owner) : (holdings){};
     while (lk_ferry_next(ferry))
         if (table->fate == POOLED || !had_some(&held, lk_ferry_value(ferry, table->owner)->integer))
             lk_ferry_land(ferry);
@@ -177,7 +177,7 @@ static bool merge_items(const lk_crossing *c, lk_range range, lk_merge_report *r
 }
 
 static bool merge_files(const lk_crossing *c, lk_range range, lk_merge_report *report,
-                        G_GNUC_UNUSED lk_error *error)
+                        [[maybe_unused]] lk_error *error)
 {
     report->files += lk_files_carry(c, range);
     return true;
@@ -217,7 +217,7 @@ bool lk_contents_merge(const lk_crossing *c, lk_meter *meter, lk_merge_report *r
                        lk_error *error)
 {
     lk_db_begin(c->to);
-    carry_belongings(c, NULL, (lk_range){0});
+    carry_belongings(c, nullptr, (lk_range){});
     if (!commit(c, error) || !in_batches(c, "item", merge_items, meter, report, error) ||
         !in_batches(c, "file", merge_files, meter, report, error))
         return false;

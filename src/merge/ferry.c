@@ -16,7 +16,7 @@ static GHashTable *ids_of(const lk_crossing *crossing, const char *table)
 {
     GHashTable *ids = g_hash_table_lookup(crossing->ids, table);
     if (!ids) {
-        ids = g_hash_table_new(NULL, NULL);
+        ids = g_hash_table_new(nullptr, nullptr);
         g_hash_table_insert(crossing->ids, g_strdup(table), ids);
     }
     return ids;
@@ -56,7 +56,7 @@ static void read_columns(lk_ferry *ferry, const char *target)
     while (lk_next(column)) {
         const char *parent = lk_text_at(column, 1);
         g_ptr_array_add(ferry->names, g_strdup(lk_text_at(column, 0)));
-        g_ptr_array_add(ferry->references, *parent ? ids_of(ferry->crossing, parent) : NULL);
+        g_ptr_array_add(ferry->references, *parent ? ids_of(ferry->crossing, parent) : nullptr);
     }
 }
 
@@ -67,7 +67,7 @@ lk_ferry *lk_ferry_new(const lk_crossing *crossing, const char *table, const cha
     *ferry = (lk_ferry){.crossing = crossing,
                         .names = g_ptr_array_new_with_free_func(g_free),
                         .references = g_ptr_array_new(),
-                        .insert = g_string_new(NULL)};
+                        .insert = g_string_new(nullptr)};
     read_columns(ferry, target);
     ferry->values = g_new0(lk_value, 1 + ferry->names->len);
 
@@ -100,7 +100,7 @@ static bool load(lk_ferry *ferry)
 {
     for (guint n = 0; n < ferry->names->len; n++) {
         lk_value value = lk_value_at(ferry->row, (int)n);
-        GHashTable *ids = value.type == SQLITE_NULL ? NULL : ferry->references->pdata[n];
+        GHashTable *ids = value.type == SQLITE_NULL ? nullptr : ferry->references->pdata[n];
         ferry->values[1 + n] = ids ? lk_int(translate(ids, value.integer)) : value;
         if (ids && !ferry->values[1 + n].integer)
             return false;
@@ -110,7 +110,7 @@ static bool load(lk_ferry *ferry)
 
 bool lk_ferry_next(lk_ferry *ferry)
 {
-    while (lk_db_ok(ferry->crossing->to, NULL) && lk_next(ferry->row))
+    while (lk_db_ok(ferry->crossing->to, nullptr) && lk_next(ferry->row))
         if (load(ferry))
             return true;
     return false;

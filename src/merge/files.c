@@ -27,7 +27,7 @@ static version ashore(lk_db *db, lk_ferry *ferry)
         *lk_ferry_value(ferry, "folder"), *lk_ferry_value(ferry, "path"));
     return lk_next(row) ? (version){lk_int_at(row, 0), lk_int_at(row, 1), lk_int_at(row, 2),
                                     lk_int_at(row, 3), lk_int_at(row, 4), lk_int_at(row, 5)}
-                        : (version){0};
+                        : (version){};
 }
 
 static bool is_same(version a, version b)
@@ -97,8 +97,8 @@ void lk_files_settle(lk_db *db)
         const lk_folder *inner = folders->pdata[i];
         const char *slash = strrchr(inner->path, '/');
         g_autofree char *parent =
-            slash ? g_strndup(inner->path, (size_t)(slash - inner->path)) : NULL;
-        const lk_folder *outer = parent ? lk_folders_holding(folders, parent) : NULL;
+            slash ? g_strndup(inner->path, (size_t)(slash - inner->path)) : nullptr;
+        const lk_folder *outer = parent ? lk_folders_holding(folders, parent) : nullptr;
         if (outer)
             hand_down(db, outer, inner);
     }

@@ -66,11 +66,11 @@ static bool merge_one(merger *m, lk_db *source, lk_error *error)
 static bool rehearse(const lk_index *index, GPtrArray *sources, bool partial, lk_error *error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    if (lk_index_exists(index, NULL))
+    if (lk_index_exists(index, nullptr))
         g_ptr_array_add(all, index->directory);
-    g_ptr_array_extend(all, sources, NULL, NULL);
+    g_ptr_array_extend(all, sources, nullptr, nullptr);
 
-    lk_index *stage = lk_index_in_memory(NULL, NULL);
+    lk_index *stage = lk_index_in_memory(nullptr, nullptr);
     merger m = {.target = stage->memory};
     bool fit = for_each(&m, all, try_skeleton, error) && for_each(&m, all, check_methods, error) &&
                (partial || !lk_skeleton_missing_shards(m.target, error));
@@ -82,8 +82,8 @@ static bool rehearse(const lk_index *index, GPtrArray *sources, bool partial, lk
 static GPtrArray *list_sources(const lk_index *index, const char *const *directories)
 {
     GPtrArray *sources = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (lk_index_exists(index, NULL))
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    if (lk_index_exists(index, nullptr))
         g_hash_table_add(seen, lk_path_resolve(index->directory));
     for (; *directories; directories++)
         if (g_hash_table_add(seen, lk_path_resolve(*directories)))
@@ -98,7 +98,7 @@ bool lk_merge(lk_index *index, const lk_merge_options *options, lk_merge_report 
         return lk_fail(error, LK_ERROR_USAGE, "there is no index to merge; name their folders");
     g_autoptr(GPtrArray) sources = list_sources(index, options->sources);
     g_autoptr(lk_writer) writer =
-        rehearse(index, sources, options->partial, error) ? lk_index_write(index, error) : NULL;
+        rehearse(index, sources, options->partial, error) ? lk_index_write(index, error) : nullptr;
     if (!writer)
         return false;
 
@@ -107,7 +107,7 @@ bool lk_merge(lk_index *index, const lk_merge_options *options, lk_merge_report 
                 {.indexes = sources->len}};
     if (!for_each(&m, sources, count_steps, error) || !for_each(&m, sources, merge_one, error))
         return false;
-    m.report.missing_shards = lk_skeleton_missing_shards(m.target, NULL);
+    m.report.missing_shards = lk_skeleton_missing_shards(m.target, nullptr);
     if (report)
         *report = m.report;
     return lk_db_ok(m.target, error);

@@ -24,7 +24,7 @@ static bool methods_agree(const lk_stored_method *theirs, const lk_stored_method
 
 static bool is_learned(const lk_stored_method *stored)
 {
-    const lk_method *method = lk_method_find(stored->name, NULL);
+    const lk_method *method = lk_method_find(stored->name, nullptr);
     return method && method->learned;
 }
 
@@ -99,7 +99,7 @@ static void join_settings(const lk_crossing *c)
 static lk_folder *folder_at(const GPtrArray *folders, const char *path)
 {
     lk_folder *folder = lk_folders_holding(folders, path);
-    return folder && g_str_equal(folder->path, path) ? folder : NULL;
+    return folder && g_str_equal(folder->path, path) ? folder : nullptr;
 }
 
 static bool shards_agree(const lk_folder *theirs, const lk_folder *ours, lk_error *error)

@@ -4,7 +4,6 @@
 #include "kernel/sheets.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 typedef struct {
     float x, y;

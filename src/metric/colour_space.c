@@ -119,7 +119,7 @@ static double dot(const double *a, const double *b, int first)
  * number into the span of them and this one. */
 static void reflect(workings *w, int axis)
 {
-    double *normal = w->directions[axis], along[LAST] = {0};
+    double *normal = w->directions[axis], along[LAST] = {};
     normal[axis] += copysign(sqrt(dot(normal, normal, axis)), normal[axis]);
     double scale = -2 / dot(normal, normal, axis);
     for (int m = axis + 1; m < LK_MOMENT_AXES; m++)
@@ -131,9 +131,9 @@ static void reflect(workings *w, int axis)
 }
 
 /* Where a histogram lies that has one colour alone. The last bin is the origin. */
-static _Alignas(64) float corners[LAST][LK_COLOUR_AXES];
+static alignas(64) float corners[LAST][LK_COLOUR_AXES];
 
-static void *find_corners(G_GNUC_UNUSED void *nothing)
+static void *find_corners([[maybe_unused]] void *nothing)
 {
     g_autofree workings *w = g_new0(workings, 1);
     find_centres(w);
@@ -145,12 +145,12 @@ static void *find_corners(G_GNUC_UNUSED void *nothing)
     for (int bin = 0; bin < LAST; bin++)
         for (int axis = 0; axis < LAST; axis++)
             corners[bin][axis] = (float)(scale * w->factor[axis][bin]);
-    return NULL;
+    return nullptr;
 }
 
 void lk_place_histogram(const float shares[LK_COLOUR_BINS], int axes, float *point)
 {
     static GOnce once = G_ONCE_INIT;
-    g_once(&once, find_corners, NULL);
+    g_once(&once, find_corners, nullptr);
     lk_mix()->rows(shares, corners[0], LAST, LK_COLOUR_AXES, axes, point);
 }

@@ -9,8 +9,8 @@ enum {
     FEWEST_FOR_AFFINE = 6,
 };
 
-static const float drift = 0.2F;      /* a one-match map's error, as a share of the distance */
-static const float arm_slack = 0.45F; /* about 25 degrees, or a factor of 1.55 in size */
+constexpr float drift = 0.2F;      /* a one-match map's error, as a share of the distance */
+constexpr float arm_slack = 0.45F; /* about 25 degrees, or a factor of 1.55 in size */
 
 static float squared(float x, float y)
 {
@@ -51,7 +51,7 @@ bool lk_match_agrees(const lk_match *match, lk_affine map, float tolerance)
 static lk_pairing support(const lk_match *matches, size_t count, lk_affine map, float tolerance,
                           lk_point seed, float spread)
 {
-    lk_pairing sums = {0};
+    lk_pairing sums = {};
     for (const lk_match *m = matches; m < matches + count; m++) {
         float slack = spread * spread * squared(m->to.at.x - seed.x, m->to.at.y - seed.y);
         if (agrees(m, map, tolerance * tolerance + slack))
@@ -75,7 +75,7 @@ static lk_consensus grow(const lk_match *matches, size_t count, const lk_match *
 
 lk_consensus lk_consensus_find(const lk_match *matches, size_t count, lk_consensus_rules rules)
 {
-    lk_consensus best = {0};
+    lk_consensus best = {};
     for (size_t n = 0; n < count && n < rules.trials; n++) {
         if (best.inliers >= FEWEST_FOR_AFFINE &&
             lk_match_agrees(&matches[n], best.map, rules.tolerance))

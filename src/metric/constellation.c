@@ -12,7 +12,7 @@ enum {
     ROWS = 256,    /* at least LK_STARS */
 };
 
-static const float stray_worth = 0.05F;
+constexpr float stray_worth = 0.05F;
 
 const lk_consensus_rules lk_copy_rules = {.tolerance = 2, .trials = 24};
 const lk_consensus_rules lk_view_rules = {.tolerance = 6, .affine = true, .trials = 32};

@@ -18,7 +18,7 @@ typedef struct {
     float proportions;
 } code;
 
-static size_t code_size(G_GNUC_UNUSED size_t outline_size)
+static size_t code_size([[maybe_unused]] size_t outline_size)
 {
     return sizeof(code);
 }
@@ -35,7 +35,7 @@ static void encode(lk_descriptor descriptor, void *record)
 static void try_readings(const lk_edge_layout *readings, size_t count, lk_byte_rows rows,
                          float *squares)
 {
-    _Alignas(64) int16_t stencils[LK_SLANTS][CODE_SIZE] = {0};
+    alignas(64) int16_t stencils[LK_SLANTS][CODE_SIZE] = {};
     for (size_t n = 0; n < count; n++)
         for (size_t i = 0; i < LK_OUTLINE_SIZE; i++)
             stencils[n][i] = (int16_t)lrintf(readings[n].votes[i] * LK_STEPS);

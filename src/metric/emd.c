@@ -16,8 +16,8 @@ static float share_of_most(uint32_t work, int cap)
     return (float)work / (float)(LK_WHOLE_WEIGHT * cap);
 }
 
-static void measure(lk_descriptor query, const void *rows, G_GNUC_UNUSED size_t size, size_t count,
-                    float *out)
+static void measure(lk_descriptor query, const void *rows, [[maybe_unused]] size_t size,
+                    size_t count, float *out)
 {
     const lk_transport_kernels *k = lk_transport();
     const lk_regions *from = query.data, *to = rows;
@@ -40,7 +40,7 @@ static void bound(lk_descriptor query, const void *codes, size_t count, float *o
     }
 }
 
-static void measure_bits(lk_descriptor query, const void *rows, G_GNUC_UNUSED size_t size,
+static void measure_bits(lk_descriptor query, const void *rows, [[maybe_unused]] size_t size,
                          size_t count, float *out)
 {
     const lk_regions *from = query.data, *to = rows;
@@ -65,9 +65,9 @@ static void compare_image_bits(lk_descriptor query, const void *codes, size_t co
 }
 
 #define MEMBER_CODING(member)                                                       \
-    static size_t member##_size(G_GNUC_UNUSED size_t size)                          \
+    static size_t member##_size([[maybe_unused]] size_t size)                       \
     {                                                                               \
-        return sizeof((lk_regions *)NULL)->member;                                  \
+        return sizeof((lk_regions *)nullptr)->member;                               \
     }                                                                               \
     static void member##_encode(lk_descriptor regions, void *out)                   \
     {                                                                               \

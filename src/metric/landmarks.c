@@ -8,7 +8,7 @@ enum {
     FEWEST = 6, /* fewer agree by chance */
 };
 
-static const float ratio = 0.9F;
+constexpr float ratio = 0.9F;
 static const lk_consensus_rules rules = {
     .tolerance = LK_LANDMARK_SIDE / 32.0F, .affine = true, .trials = 32};
 
@@ -44,7 +44,7 @@ static size_t pair_up(const lk_landmarks *from, const lk_landmarks *to, lk_match
             picks[passed++] = (lk_pick){doubt, n};
     }
     lk_sort_picks(picks, passed);
-    bool taken[LK_LANDMARKS] = {0};
+    bool taken[LK_LANDMARKS] = {};
     for (const lk_pick *pick = picks; pick < picks + passed; pick++) {
         uint32_t row = lk_sift_row(nearest[pick->row].best);
         if (!taken[row])

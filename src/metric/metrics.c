@@ -21,12 +21,12 @@ static const struct {
 
 const lk_choice *lk_metric_at(size_t n)
 {
-    return n < G_N_ELEMENTS(metrics) ? &metrics[n]->choice : NULL;
+    return n < G_N_ELEMENTS(metrics) ? &metrics[n]->choice : nullptr;
 }
 
 static char *list_suitable(unsigned traits)
 {
-    GString *list = g_string_new(NULL);
+    GString *list = g_string_new(nullptr);
     for (size_t n = 0; n < G_N_ELEMENTS(metrics); n++)
         if (!(metrics[n]->needs & ~traits))
             g_string_append_printf(list, "%s%s", list->len ? ", " : "", metrics[n]->choice.name);
@@ -45,7 +45,7 @@ const lk_metric *lk_metric_find(const char *name, const char *method, unsigned t
                          "the metric %s needs %s, which %s does not give; %schoose from %s",
                          metric->choice.name, demands[n].demand, method,
                          rescalable ? "use --normalize minmax, or " : "", suitable);
-            return NULL;
+            return nullptr;
         }
     return metric;
 }

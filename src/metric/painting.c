@@ -14,7 +14,7 @@ enum {
     CODE_SIZE = PATTERN_ROOM + LK_TINT_ROOM,
 };
 
-static size_t code_size(G_GNUC_UNUSED size_t layout_size)
+static size_t code_size([[maybe_unused]] size_t layout_size)
 {
     return CODE_SIZE;
 }
@@ -30,7 +30,7 @@ static void run(lk_descriptor query, const void *codes, size_t count, float *out
 {
     const lk_painting *painting = query.data;
     const int8_t *bytes = codes;
-    _Alignas(64) int16_t patterns[LK_POSES][PATTERN_ROOM] = {0};
+    alignas(64) int16_t patterns[LK_POSES][PATTERN_ROOM] = {};
     for (int pose = 0; pose < LK_POSES; pose++)
         memcpy(patterns[pose], painting->patterns[pose], sizeof painting->patterns[pose]);
 

@@ -9,7 +9,7 @@
 #include <math.h>
 
 #define FIRST_AXES(name, axes)                                    \
-    static size_t name##_size(G_GNUC_UNUSED size_t size)          \
+    static size_t name##_size([[maybe_unused]] size_t size)       \
     {                                                             \
         return (axes) * sizeof(float);                            \
     }                                                             \
@@ -53,7 +53,7 @@ static void compare_moments(lk_descriptor query, const void *codes, size_t count
     quad point[LK_MOMENT_AXES / 4];
     moments_encode(query, point);
     for (size_t r = 0; r < count; r++, row += G_N_ELEMENTS(point)) {
-        quad sums = {0};
+        quad sums = {};
         for (size_t q = 0; q < G_N_ELEMENTS(point); q++)
             sums += (row[q] - point[q]) * (row[q] - point[q]);
         out[r] = bound_from(sums[0] + sums[2] + (sums[1] + sums[3]));

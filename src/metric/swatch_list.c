@@ -67,7 +67,7 @@ static lk_swatch *mix(wish *wishes, size_t count)
 lk_swatch *lk_read_swatches(const char *text, size_t *count, lk_error *error)
 {
     g_auto(GStrv) texts = g_strsplit_set(text, ",;", -1);
-    wish wishes[MOST_COLOURS] = {0};
+    wish wishes[MOST_COLOURS] = {};
     char **next = texts;
     for (*count = 0; *next; next++) {
         if (!*g_strstrip(*next))
@@ -75,10 +75,10 @@ lk_swatch *lk_read_swatches(const char *text, size_t *count, lk_error *error)
         if (*count == MOST_COLOURS)
             break;
         if (!read_wish(*next, &wishes[(*count)++], error))
-            return NULL;
+            return nullptr;
     }
     if (*count && !*next)
         return mix(wishes, *count);
     lk_set_error(error, LK_ERROR_USAGE, "name from 1 to %d colours", MOST_COLOURS);
-    return NULL;
+    return nullptr;
 }

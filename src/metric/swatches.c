@@ -17,7 +17,8 @@ enum {
     SAMPLES = OCTANTS * LK_COLOUR_BINS,
 };
 
-static const float radius = 18, trace = 0.002F;
+constexpr float radius = 18;
+constexpr float trace = 0.002F;
 
 static float difference(const float a[3], const float b[3])
 {
@@ -58,7 +59,7 @@ void lk_swatch_mix(const uint8_t rgb[3], lk_swatch *swatch)
     float lab[3], samples[3][SAMPLES];
     lk_colour()->lab(rgb, 1, lab);
     sample_bins(samples);
-    *swatch = (lk_swatch){0};
+    *swatch = (lk_swatch){};
     for (int bin = 0; bin < LK_COLOUR_BINS; bin++) {
         float gap = bin == lk_colour_bin(rgb) ? 0 : gap_to_bin(lab, samples, bin);
         swatch->near[bin] = bell(gap / radius);
@@ -66,7 +67,7 @@ void lk_swatch_mix(const uint8_t rgb[3], lk_swatch *swatch)
     }
 }
 
-static size_t code_size(G_GNUC_UNUSED size_t histogram_size)
+static size_t code_size([[maybe_unused]] size_t histogram_size)
 {
     return LK_SWATCH_ROOM;
 }

@@ -19,7 +19,8 @@ enum {
     COARSE_FRAMES = LK_WARP_FRAMES / COARSENESS,
 };
 
-static const float penalty = 0.05F, coarse_share = 0.8F;
+constexpr float penalty = 0.05F;
+constexpr float coarse_share = 0.8F;
 
 typedef struct {
     uint8_t frames;
@@ -31,7 +32,7 @@ static size_t frames_in(lk_descriptor utterance)
     return utterance.size ? MIN((utterance.size - 1) / LK_CEPSTRA, LK_WARP_FRAMES) : 0;
 }
 
-static size_t code_size(G_GNUC_UNUSED size_t descriptor_size)
+static size_t code_size([[maybe_unused]] size_t descriptor_size)
 {
     return sizeof(outline);
 }

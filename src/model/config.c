@@ -19,7 +19,7 @@ typedef struct {
 static json_t *given(settings s, const char *key)
 {
     json_t *value = json_object_get(s.object, key);
-    return json_is_null(value) ? NULL : value;
+    return json_is_null(value) ? nullptr : value;
 }
 
 static void refuse(settings s, const char *key)
@@ -87,7 +87,7 @@ static void read_dinov2(settings s, lk_config *config)
     config->family = LK_DINOV2;
     config->vision = tower_of(s, 768, "gelu", 1e-6F);
     if ((config->vision.gated = flag_of(s, "use_swiglu_ffn", false)))
-        config->vision.activation = activation_of((settings){0}, "silu");
+        config->vision.activation = activation_of((settings){}, "silu");
     config->patch = count_of(s, "patch_size", config->registers ? 16 : 14, MOST_SIDE);
     config->framing = (lk_framing){.shorter = 256,
                                    .crop = 224,
@@ -181,18 +181,18 @@ const char *lk_framing_file(const char *folder)
 {
     if (lk_folder_has(folder, LK_FRAMING_FILE))
         return LK_FRAMING_FILE;
-    return lk_folder_has(folder, LK_PROCESSOR_FILE) ? LK_PROCESSOR_FILE : NULL;
+    return lk_folder_has(folder, LK_PROCESSOR_FILE) ? LK_PROCESSOR_FILE : nullptr;
 }
 
 bool lk_config_read(const char *folder, lk_config *config, lk_error *error)
 {
     g_autoptr(json_t) model = lk_read_json(folder, LK_CONFIG_FILE, error);
-    g_autoptr(json_t) framing = NULL;
+    g_autoptr(json_t) framing = nullptr;
     const char *file = lk_framing_file(folder);
     if (!model || (file && !(framing = lk_read_json(folder, file, error))))
         return false;
-    lk_error flaw = {0};
-    *config = (lk_config){0};
+    lk_error flaw = {};
+    *config = (lk_config){};
     read_model((settings){model, LK_CONFIG_FILE, &flaw}, config);
     json_t *nested = json_object_get(framing, "image_processor");
     read_framing((settings){nested ? nested : framing, file, &flaw}, &config->framing);

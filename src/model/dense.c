@@ -13,7 +13,7 @@ enum {
 lk_workspace *lk_workspace_new(void)
 {
     lk_workspace *space = g_new(lk_workspace, 1);
-    *space = (lk_workspace){lk_multiplier_new(), lk_desk_new(), lk_desk_new(), lk_desk_new(), {0}};
+    *space = (lk_workspace){lk_multiplier_new(), lk_desk_new(), lk_desk_new(), lk_desk_new(), {}};
     return space;
 }
 
@@ -84,7 +84,7 @@ lk_dense lk_dense_load(lk_loader *loader, const char *name, size_t inputs, size_
         lk_set_error(&loader->failure, LK_ERROR_LIMIT, "%s%s has over %d outputs", loader->prefix,
                      name, MOST_OUTPUTS);
     if (loader->failure.status)
-        return (lk_dense){0};
+        return (lk_dense){};
     dense.gain = filled(loader, dense.outputs, 1);
     dense.bias = lk_loader_has(loader, name, ".bias")
                      ? lk_load_row(loader, name, ".bias", dense.outputs)

@@ -56,8 +56,8 @@ static size_t receive(char *bytes, size_t one, size_t count, void *context)
     return count;
 }
 
-static int tell(void *context, G_GNUC_UNUSED curl_off_t a, G_GNUC_UNUSED curl_off_t b,
-                G_GNUC_UNUSED curl_off_t c, G_GNUC_UNUSED curl_off_t d)
+static int tell(void *context, [[maybe_unused]] curl_off_t a, [[maybe_unused]] curl_off_t b,
+                [[maybe_unused]] curl_off_t c, [[maybe_unused]] curl_off_t d)
 {
     lk_client *client = context;
     lk_meter_start(client->meter, "downloading megabytes", client->size / MEGABYTE);
@@ -70,13 +70,13 @@ static const char *certificates(void)
     for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
         if (g_getenv(names[n]) && *g_getenv(names[n]))
             return g_getenv(names[n]);
-    return NULL;
+    return nullptr;
 }
 
 lk_client *lk_client_new(const char *token, lk_meter *meter, lk_error *error)
 {
     if (!lk_library_load(&library, error))
-        return NULL;
+        return nullptr;
     lk_client *client = g_new(lk_client, 1);
     *client = (lk_client){.curl = api.curl_easy_init(), .meter = meter};
     SET(client, USERAGENT, "likeness/" LK_VERSION);
@@ -141,7 +141,7 @@ const char *lk_client_header(lk_client *client, const char *name, bool anywhere)
     for (int hop = anywhere ? 0 : -1; hop <= (anywhere ? MOST_REDIRECTIONS : -1); hop++)
         if (api.curl_easy_header(client->curl, name, 0, CURLH_HEADER, hop, &header) == CURLHE_OK)
             return header->value;
-    return NULL;
+    return nullptr;
 }
 
 static bool start_over(lk_client *client, lk_error *error)

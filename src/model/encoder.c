@@ -30,7 +30,7 @@ static lk_block load_block(lk_loader *loader, const lk_tower *tower, const lk_bl
     for (int half = 0; half < 2; half++) {
         block.norms[half] = lk_load_norm(loader, names->norms[half], width);
         const float *scale =
-            names->scales[half] ? lk_load_row(loader, names->scales[half], "", width) : NULL;
+            names->scales[half] ? lk_load_row(loader, names->scales[half], "", width) : nullptr;
         if (scale)
             lk_dense_scale(&block.dense[half ? LK_CONTRACT : LK_MERGE], scale);
     }

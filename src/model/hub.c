@@ -49,17 +49,18 @@ static char *find_token(void)
     g_autofree char *home = lk_hub_home();
     g_autofree char *token = g_strdup(g_getenv("HF_TOKEN"));
     if (!token)
-        token = lk_read_part(home, "token", NULL);
-    return token && *g_strstrip(token) && !strpbrk(token, "\r\n") ? g_steal_pointer(&token) : NULL;
+        token = lk_read_part(home, "token", nullptr);
+    return token && *g_strstrip(token) && !strpbrk(token, "\r\n") ? g_steal_pointer(&token)
+                                                                  : nullptr;
 }
 
 static char *url_of(const visit *v, const char *file)
 {
     const char *endpoint = g_getenv("HF_ENDPOINT");
     g_autofree char *revision =
-        g_uri_escape_string(v->commit ? v->commit : v->revision, NULL, FALSE);
+        g_uri_escape_string(v->commit ? v->commit : v->revision, nullptr, FALSE);
     return g_build_path("/", endpoint && *endpoint ? endpoint : "https://huggingface.co",
-                        v->repository, "resolve", revision, file, NULL);
+                        v->repository, "resolve", revision, file, nullptr);
 }
 
 /* True if the hub has the file, or has the repository without it: `present` tells which. */
@@ -95,15 +96,16 @@ static bool look_up_commit(visit *v, const char *reference, lk_error *error)
     if (!lk_is_hex(commit, COMMIT_DIGITS))
         return lk_fail(error, LK_ERROR_IO, "the hub names no commit; check HF_ENDPOINT");
     v->commit = g_strdup(commit);
-    g_autofree char *path = g_build_filename(v->root, reference, NULL);
+    g_autofree char *path = g_build_filename(v->root, reference, nullptr);
     return lk_hub_cache_note(path, commit, error);
 }
 
 static bool find_commit(visit *v, bool afresh, lk_error *error)
 {
-    g_autofree char *reference = g_build_filename("refs", v->revision, NULL);
+    g_autofree char *reference = g_build_filename("refs", v->revision, nullptr);
     bool fixed = lk_is_hex(v->revision, COMMIT_DIGITS);
-    g_autofree char *known = fixed ? g_strdup(v->revision) : lk_read_part(v->root, reference, NULL);
+    g_autofree char *known =
+        fixed ? g_strdup(v->revision) : lk_read_part(v->root, reference, nullptr);
     if (!known || !lk_is_hex(g_strstrip(known), COMMIT_DIGITS) || (afresh && !fixed && !v->offline))
         return look_up_commit(v, reference, error);
     v->commit = g_steal_pointer(&known);
@@ -125,7 +127,7 @@ static bool download(const visit *v, const char *file, const char *link, lk_erro
     g_autofree char *size = header_of(v, "X-Linked-Size", "Content-Length");
     lk_blob_source blob = {url, checksum, 0};
     if (!(lk_is_hex(checksum, 40) || lk_is_hex(checksum, 64)) ||
-        !g_ascii_string_to_unsigned(size, 10, 0, INT64_MAX, &blob.size, NULL))
+        !g_ascii_string_to_unsigned(size, 10, 0, INT64_MAX, &blob.size, nullptr))
         return lk_fail(error, LK_ERROR_IO, "the hub gives no size and checksum for %s", file);
     return lk_hub_cache_fetch(v->root, v->client, v->meter, blob, link, error) ||
            lk_fail_within(error, "cannot download %s", file);
@@ -135,8 +137,8 @@ static bool download(const visit *v, const char *file, const char *link, lk_erro
  * missing. */
 static bool get(visit *v, const char *folder, const char *file, lk_error *error)
 {
-    g_autofree char *link = g_build_filename(folder, file, NULL);
-    g_autofree char *absence = g_build_filename(v->root, ".no_exist", v->commit, file, NULL);
+    g_autofree char *link = g_build_filename(folder, file, nullptr);
+    g_autofree char *absence = g_build_filename(v->root, ".no_exist", v->commit, file, nullptr);
     if (lk_folder_has(folder, file) || g_file_test(absence, G_FILE_TEST_EXISTS))
         return true;
     bool present;
@@ -167,7 +169,7 @@ static bool get_weights(visit *v, const char *folder, lk_error *error)
     for (char **file = files; file && *file; file++)
         if (!get(v, folder, *file, error))
             return false;
-    return files != NULL;
+    return files != nullptr;
 }
 
 /* The small files come first, so that no weights are fetched for a model that cannot be run. */
@@ -196,7 +198,7 @@ static const char *usual_repository(const char *name)
     for (size_t n = 0; n < G_N_ELEMENTS(usual_models); n++)
         if (g_ascii_strcasecmp(name, usual_models[n].name) == 0)
             return usual_models[n].repository;
-    return NULL;
+    return nullptr;
 }
 
 /* Both parts go into paths, so no part of either may start with a dot. */
@@ -223,13 +225,13 @@ char *lk_hub_find(const char *name, char **source, lk_meter *meter, lk_error *er
     }
     g_auto(visit) v = {.offline = is_offline(), .meter = meter};
     if (!parse(name, &v, error))
-        return NULL;
+        return nullptr;
     v.root = lk_hub_cache_root(v.repository);
     if (!find_commit(&v, strchr(name, '@'), error))
-        return NULL;
-    g_autofree char *folder = g_build_filename(v.root, "snapshots", v.commit, NULL);
+        return nullptr;
+    g_autofree char *folder = g_build_filename(v.root, "snapshots", v.commit, nullptr);
     if (!get_all(&v, folder, error) || !check_weights(&v, folder, error))
-        return NULL;
-    *source = g_strconcat(v.repository, "@", v.commit, NULL);
+        return nullptr;
+    *source = g_strconcat(v.repository, "@", v.commit, nullptr);
     return g_steal_pointer(&folder);
 }

@@ -13,15 +13,15 @@ static char *folder_from(const char *variable)
 {
     const char *value = g_getenv(variable);
     if (!value || !*value)
-        return NULL;
-    return g_str_has_prefix(value, "~/") ? g_build_filename(g_get_home_dir(), value + 2, NULL)
+        return nullptr;
+    return g_str_has_prefix(value, "~/") ? g_build_filename(g_get_home_dir(), value + 2, nullptr)
                                          : lk_path_absolute(value);
 }
 
 char *lk_hub_home(void)
 {
     char *home = folder_from("HF_HOME");
-    return home ? home : g_build_filename(g_get_user_cache_dir(), "huggingface", NULL);
+    return home ? home : g_build_filename(g_get_user_cache_dir(), "huggingface", nullptr);
 }
 
 char *lk_hub_cache_root(const char *repository)
@@ -29,8 +29,8 @@ char *lk_hub_cache_root(const char *repository)
     g_autofree char *home = lk_hub_home(), *cache = folder_from("HF_HUB_CACHE");
     g_autoptr(GString) name = g_string_new(repository);
     g_string_replace(g_string_prepend(name, "models/"), "/", "--", 0);
-    return cache ? g_build_filename(cache, name->str, NULL)
-                 : g_build_filename(home, "hub", name->str, NULL);
+    return cache ? g_build_filename(cache, name->str, nullptr)
+                 : g_build_filename(home, "hub", name->str, nullptr);
 }
 
 bool lk_is_hex(const char *text, size_t digits)
@@ -96,7 +96,7 @@ static bool is_intact(int fd, lk_blob_source blob)
 
 static bool fetch_blob(lk_client *client, lk_blob_source blob, const char *path, lk_error *error)
 {
-    g_autofree char *partial = g_strconcat(path, ".incomplete", NULL);
+    g_autofree char *partial = g_strconcat(path, ".incomplete", nullptr);
     g_auto(lk_fd) fd = open_to_write(partial, error);
     if (fd < 0 || !lk_client_fetch(client, blob.url, fd, blob.size, error))
         return false;
@@ -111,8 +111,8 @@ static bool fetch_blob(lk_client *client, lk_blob_source blob, const char *path,
 bool lk_hub_cache_fetch(const char *root, lk_client *client, lk_meter *meter, lk_blob_source blob,
                         const char *link, lk_error *error)
 {
-    g_autofree char *path = g_build_filename(root, "blobs", blob.checksum, NULL);
-    g_autofree char *target = g_build_filename("../../blobs", blob.checksum, NULL);
+    g_autofree char *path = g_build_filename(root, "blobs", blob.checksum, nullptr);
+    g_autofree char *target = g_build_filename("../../blobs", blob.checksum, nullptr);
     g_auto(lk_fd) lock = lock_blob(root, blob.checksum, meter, error);
     if (lock < 0 || (access(path, F_OK) != 0 && !fetch_blob(client, blob, path, error)) ||
         !make_way(link, error))

@@ -13,7 +13,7 @@ static GStrv list_files(const char *folder, lk_error *error)
 {
     g_auto(GStrv) weights = lk_weights_files(folder, error);
     if (!weights)
-        return NULL;
+        return nullptr;
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     g_strv_builder_add(all, LK_CONFIG_FILE);
     if (lk_framing_file(folder))
@@ -24,11 +24,11 @@ static GStrv list_files(const char *folder, lk_error *error)
 
 int64_t lk_model_stamp(const char *folder)
 {
-    g_auto(GStrv) files = list_files(folder, NULL);
+    g_auto(GStrv) files = list_files(folder, nullptr);
     uint64_t stamp = 0;
     for (char **file = files; file && *file; file++) {
-        g_autofree char *path = g_build_filename(folder, *file, NULL);
-        struct stat s = {0};
+        g_autofree char *path = g_build_filename(folder, *file, nullptr);
+        struct stat s = {};
         stat(path, &s);
         int64_t facts[] = {s.st_size, s.st_mtim.tv_sec, s.st_mtim.tv_nsec, s.st_ctim.tv_sec,
                            s.st_ctim.tv_nsec};
@@ -46,7 +46,7 @@ char *lk_model_fingerprint(const char *folder, lk_error *error)
 {
     g_auto(GStrv) files = list_files(folder, error);
     if (!files)
-        return NULL;
+        return nullptr;
     g_autoptr(XXH3_state_t) state = XXH3_createState();
     XXH3_128bits_reset(state);
     for (char **file = files; *file; file++) {
@@ -54,7 +54,7 @@ char *lk_model_fingerprint(const char *folder, lk_error *error)
         g_auto(lk_fd) fd = lk_open_part(folder, *file, &size, error);
         if (fd < 0 || !(lk_read_through(fd, size, add_to_hash, state) ||
                         lk_fail_errno(error, "cannot read %s", *file)))
-            return NULL;
+            return nullptr;
     }
     XXH128_hash_t hash = XXH3_128bits_digest(state);
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64,

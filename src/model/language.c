@@ -6,7 +6,7 @@ enum {
 
 lk_language lk_language_load(lk_loader *loader, const lk_config *config)
 {
-    lk_language language = {0};
+    lk_language language = {};
     size_t width = config->text.width;
     lk_loader_enter(loader, "text_model.");
     language.meanings = lk_load_tensor(loader, "embeddings.token_embedding", ".weight",

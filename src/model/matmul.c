@@ -75,7 +75,7 @@ typedef const_dnnl_memory_desc_t layout;
 static layout lay_out(lk_multiplier *m, size_t rows, size_t columns, dnnl_data_type_t type,
                       dnnl_format_tag_t tag)
 {
-    dnnl_memory_desc_t made = NULL;
+    dnnl_memory_desc_t made = nullptr;
     CALL(m, dnnl_memory_desc_create_with_tag, &made, 2, (dnnl_dims_t){rows, columns}, type, tag);
     return made;
 }
@@ -87,8 +87,8 @@ static void free_layout(layout made)
 
 static dnnl_primitive_desc_t relate(lk_multiplier *m, layout left, layout right, layout result)
 {
-    dnnl_primitive_desc_t design = NULL;
-    CALL(m, dnnl_matmul_primitive_desc_create, &design, m->engine, left, right, NULL, result,
+    dnnl_primitive_desc_t design = nullptr;
+    CALL(m, dnnl_matmul_primitive_desc_create, &design, m->engine, left, right, nullptr, result,
          m->attributes);
     return design;
 }
@@ -111,15 +111,15 @@ static void free_layout(layout made)
 static dnnl_primitive_desc_t relate(lk_multiplier *m, layout left, layout right, layout result)
 {
     dnnl_matmul_desc_t product;
-    dnnl_primitive_desc_t design = NULL;
-    CALL(m, dnnl_matmul_desc_init, &product, left, right, NULL, result);
-    CALL(m, dnnl_primitive_desc_create, &design, &product, m->attributes, m->engine, NULL);
+    dnnl_primitive_desc_t design = nullptr;
+    CALL(m, dnnl_matmul_desc_init, &product, left, right, nullptr, result);
+    CALL(m, dnnl_primitive_desc_create, &design, &product, m->attributes, m->engine, nullptr);
     return design;
 }
 #endif
 
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(layout, free_layout, NULL)
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(dnnl_primitive_desc_t, api.dnnl_primitive_desc_destroy, NULL)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(layout, free_layout, nullptr)
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(dnnl_primitive_desc_t, api.dnnl_primitive_desc_destroy, nullptr)
 
 /* Sets how many threads oneDNN may start from this one, and returns the number before. */
 static int allow_threads(int count)
@@ -226,7 +226,7 @@ static dnnl_primitive_desc_t design_routine(lk_multiplier *m, lk_factors f)
     layout packed = api.dnnl_primitive_desc_query_md(usual, dnnl_query_weights_md, 0);
     if (f.rows)
         return design_product(m, f, f.rows, packed);
-    dnnl_primitive_desc_t packing = NULL;
+    dnnl_primitive_desc_t packing = nullptr;
     CALL(m, dnnl_reorder_primitive_desc_create, &packing, given, m->engine, packed, m->engine,
          m->attributes);
     return packing;

@@ -7,7 +7,7 @@
 #include "model/language.h"
 #include "model/vision.h"
 
-#define CLOSE_ENOUGH 0.995 /* as a cosine */
+constexpr double CLOSE_ENOUGH = 0.995; /* as a cosine */
 
 struct lk_model {
     char *folder;
@@ -29,16 +29,16 @@ const lk_choice *lk_precision_at(size_t n)
         [LK_BF16] = {"bf16", "16-bit floats"},
         [LK_INT8] = {"int8", "bytes; the fastest"},
     };
-    return n < G_N_ELEMENTS(precisions) ? &precisions[n] : NULL;
+    return n < G_N_ELEMENTS(precisions) ? &precisions[n] : nullptr;
 }
 
 lk_model *lk_model_open(const char *folder, lk_error *error)
 {
     lk_config config;
     g_autoptr(lk_weights) weights =
-        lk_config_read(folder, &config, error) ? lk_weights_open(folder, error) : NULL;
+        lk_config_read(folder, &config, error) ? lk_weights_open(folder, error) : nullptr;
     if (!weights || !lk_matmul_start(error))
-        return NULL;
+        return nullptr;
     g_autoptr(lk_model) model = lk_arena_new(sizeof *model);
     model->folder = lk_arena_copy(model, folder);
     model->family = config.family;
@@ -55,7 +55,7 @@ lk_model *lk_model_open(const char *folder, lk_error *error)
             lk_set_error(&loader.failure, LK_ERROR_INPUT, "its two projections differ in size");
     }
     return !loader.failure.status || lk_fail_as(error, &loader.failure) ? g_steal_pointer(&model)
-                                                                        : NULL;
+                                                                        : nullptr;
 }
 
 void lk_model_free(lk_model *model)
@@ -127,7 +127,7 @@ typedef struct {
     lk_precision precision;
 } packing;
 
-static bool pack_part(size_t n, G_GNUC_UNUSED unsigned worker, void *context)
+static bool pack_part(size_t n, [[maybe_unused]] unsigned worker, void *context)
 {
     const packing *job = context;
     lk_workspace *space = borrow_space(job->model);

@@ -22,7 +22,7 @@ void lk_model_record_clear(lk_model_record *record)
     g_free(record->source);
     g_free(record->folder);
     g_free(record->fingerprint);
-    *record = (lk_model_record){0};
+    *record = (lk_model_record){};
 }
 
 bool lk_blame_model(const char *source, lk_error *error)
@@ -63,7 +63,7 @@ static slot *find(const lk_rack *rack, const lk_model_record *record, int64_t st
             g_str_equal(s->fingerprint, record->fingerprint))
             return s;
     }
-    return NULL;
+    return nullptr;
 }
 
 static slot *add(lk_rack *rack, const lk_model_record *record, int64_t stamp, lk_model *model)
@@ -105,14 +105,14 @@ static lk_model *get(lk_rack *rack, const lk_model_record *record, unsigned thre
     slot *s = find(rack, record, stamp);
     if (!s) {
         lk_model *model =
-            verify(record, stamp, error) ? lk_model_open(record->folder, error) : NULL;
+            verify(record, stamp, error) ? lk_model_open(record->folder, error) : nullptr;
         if (!model)
-            return NULL;
+            return nullptr;
         s = add(rack, record, stamp, model);
     }
     if (threads && !s->packed &&
         !(s->packed = lk_model_pack(s->model, s->precision, threads, error)))
-        return NULL;
+        return nullptr;
     return s->model;
 }
 

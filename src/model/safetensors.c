@@ -5,9 +5,10 @@
 #include "kernel/neural.h"
 #include "model/parts.h"
 
+#include <stdckdint.h>
 #include <unistd.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum {
     MOST_HEADER = 16 << 20,
@@ -54,7 +55,7 @@ static bool place_tensor(json_t *entry, uint64_t room, lk_tensor *tensor, lk_err
     for (size_t n = 0; fits && n < json_array_size(shape); n++) {
         json_t *side = json_array_get(shape, n);
         fits = json_is_integer(side) && json_integer_value(side) >= 0 &&
-               !__builtin_mul_overflow(bytes, json_integer_value(side), &bytes);
+               !ckd_mul(&bytes, bytes, json_integer_value(side));
     }
     if (!fits || bytes != (uint64_t)(end - start))
         return lk_fail(error, LK_ERROR_INPUT, "its shape does not match its size");
@@ -70,17 +71,18 @@ static json_t *read_header(int fd, uint64_t size, uint64_t *start, lk_error *err
     lk_read_at(fd, 0, &length, sizeof length);
     if (memcmp(&length, "version ", sizeof length) == 0) {
         lk_set_error(error, LK_ERROR_INPUT, "it is only a Git LFS pointer; run 'git lfs pull'");
-        return NULL;
+        return nullptr;
     }
     *start = sizeof length + length;
-    g_autofree char *text = length <= MOST_HEADER && *start <= size ? g_malloc(length + 1) : NULL;
+    g_autofree char *text =
+        length <= MOST_HEADER && *start <= size ? g_malloc(length + 1) : nullptr;
     g_autoptr(json_t) header = text && lk_read_at(fd, sizeof length, text, length)
-                                   ? json_loadb(text, length, JSON_REJECT_DUPLICATES, NULL)
-                                   : NULL;
+                                   ? json_loadb(text, length, JSON_REJECT_DUPLICATES, nullptr)
+                                   : nullptr;
     if (json_is_object(header))
         return g_steal_pointer(&header);
     lk_set_error(error, LK_ERROR_INPUT, "it has no safetensors header");
-    return NULL;
+    return nullptr;
 }
 
 static bool add_file(lk_weights *weights, const char *folder, const char *file, lk_error *error)
@@ -98,7 +100,7 @@ static bool add_file(lk_weights *weights, const char *folder, const char *file, 
         const char *name = json_object_iter_key(at);
         lk_tensor tensor = {.fd = fd, .offset = start};
         if (!place_tensor(json_object_iter_value(at), size - start, &tensor, error)) {
-            g_autofree char *shown = g_strescape(name, NULL);
+            g_autofree char *shown = g_strescape(name, nullptr);
             return lk_fail_within(error, "%s is damaged: tensor %.200s", file, shown);
         }
         g_hash_table_insert(weights->tensors, g_strdup(name), g_memdup2(&tensor, sizeof tensor));
@@ -124,7 +126,7 @@ static bool list_shards(const char *folder, GPtrArray *names, lk_error *error)
         if (!is_shard_name(name))
             return lk_fail(error, LK_ERROR_INPUT,
                            LK_SHARDS_FILE " names something that is no shard");
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, nullptr))
             g_ptr_array_add(names, g_strdup(name));
         if (names->len > MOST_SHARDS)
             return lk_fail(error, LK_ERROR_LIMIT, "it has over %d shards", MOST_SHARDS);
@@ -138,27 +140,27 @@ GStrv lk_weights_files(const char *folder, lk_error *error)
     if (lk_folder_has(folder, LK_WEIGHTS_FILE))
         g_ptr_array_add(names, g_strdup(LK_WEIGHTS_FILE));
     else if (lk_folder_has(folder, LK_SHARDS_FILE) && !list_shards(folder, names, error))
-        return NULL;
+        return nullptr;
     if (!names->len) {
         lk_set_error(error, LK_ERROR_NOT_FOUND,
                      "it has no " LK_WEIGHTS_FILE ", the only format of weights that is read");
-        return NULL;
+        return nullptr;
     }
-    g_ptr_array_add(names, NULL);
-    return (GStrv)g_ptr_array_steal(names, NULL);
+    g_ptr_array_add(names, nullptr);
+    return (GStrv)g_ptr_array_steal(names, nullptr);
 }
 
 lk_weights *lk_weights_open(const char *folder, lk_error *error)
 {
     g_auto(GStrv) files = lk_weights_files(folder, error);
     if (!files)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_weights) weights = g_new(lk_weights, 1);
     weights->files = g_array_new(FALSE, FALSE, sizeof(int));
     weights->tensors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (char **file = files; *file; file++)
         if (!add_file(weights, folder, *file, error))
-            return NULL;
+            return nullptr;
     return g_steal_pointer(&weights);
 }
 

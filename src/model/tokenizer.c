@@ -22,7 +22,7 @@ static bool look_up(const lk_tokenizer *t, const char *symbol, uint32_t *token)
 {
     void *known = g_hash_table_lookup(t->vocabulary.numbers, symbol);
     *token = GPOINTER_TO_UINT(known) - 1;
-    return known != NULL;
+    return known != nullptr;
 }
 
 static bool check_vocabulary(lk_tokenizer *t, size_t bound, lk_error *error)
@@ -38,7 +38,7 @@ lk_tokenizer *lk_tokenizer_open(const char *folder, size_t bound, lk_error *erro
     g_autoptr(lk_tokenizer) t = g_new(lk_tokenizer, 1);
     bool ok =
         lk_vocabulary_read(folder, &t->vocabulary, error) && check_vocabulary(t, bound, error);
-    return ok ? g_steal_pointer(&t) : NULL;
+    return ok ? g_steal_pointer(&t) : nullptr;
 }
 
 void lk_tokenizer_free(lk_tokenizer *t)

@@ -53,7 +53,7 @@ static void load_starts(lk_vision *vision, lk_loader *loader, const lk_config *c
     const float *class = lk_load_row(loader, class_name, "", width);
     const float *registers =
         config->registers ? lk_load_values(loader, "embeddings.register_tokens", "", &spare, width)
-                          : NULL;
+                          : nullptr;
     size_t learned = (size_t)sqrt((double)count - 0.5 * (count > 0));
     if (!loader->failure.status && (count < 2 || learned * learned + 1 != count || spare > 256))
         lk_set_error(&loader->failure, LK_ERROR_INPUT,
@@ -63,7 +63,7 @@ static void load_starts(lk_vision *vision, lk_loader *loader, const lk_config *c
 
     vision->count = side * side + spare + 1;
     vision->starts = lk_arena_keep(loader->arena, g_new0(float, vision->count *width));
-    g_autofree float *rows = g_new0(float, side *learned *width);
+    g_autofree float *rows = g_new0(float, side * learned * width);
     stretch(positions + width, learned, rows, side, learned * width, config->registers);
     for (size_t y = 0; y < side; y++)
         stretch(rows + y * learned * width, learned, vision->starts + y * side * width, side, width,
@@ -92,7 +92,7 @@ static void load_dinov2(lk_vision *vision, lk_loader *loader, const lk_config *c
         names.dense[LK_EXPAND] = "mlp.weights_in";
         names.dense[LK_CONTRACT] = "mlp.weights_out";
     }
-    vision->encoder = lk_encoder_load(loader, config->vision, &names, "layernorm", NULL);
+    vision->encoder = lk_encoder_load(loader, config->vision, &names, "layernorm", nullptr);
 }
 
 static void load_clip(lk_vision *vision, lk_loader *loader, const lk_config *config)

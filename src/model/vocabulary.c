@@ -28,17 +28,17 @@ static char *take_string(walk *w)
     for (; *(end += strcspn(end, "\"\\")) == '\\' && end[1]; end += 2)
         escaped = true;
     if (*end != '"')
-        return NULL;
+        return nullptr;
     w->at = end + 1;
     if (!escaped) {
         *end = '\0';
         return start + 1;
     }
     size_t room = (size_t)(w->at - start);
-    g_autoptr(json_t) string = json_loadb(start, room, JSON_DECODE_ANY, NULL);
+    g_autoptr(json_t) string = json_loadb(start, room, JSON_DECODE_ANY, nullptr);
     if (string)
         g_strlcpy(start, json_string_value(string), room);
-    return string ? start : NULL;
+    return string ? start : nullptr;
 }
 
 static bool take_number(walk *w, char *symbol)
@@ -98,7 +98,7 @@ static bool read_json(const char *folder, bool nested, lk_vocabulary *out, lk_er
             ok = take_entry(&w, nested);
         } else {
             w.depth += strchr("[{", *w.at++) ? 1 : -1;
-            w.left = NULL;
+            w.left = nullptr;
             ok = w.depth >= 0;
         }
     }
@@ -110,7 +110,7 @@ static bool read_merges(const char *folder, lk_vocabulary *out, lk_error *error)
     char *rest = out->texts[1] = lk_read_part(folder, LK_MERGES_FILE, error);
     while (rest)
         g_hash_table_add(out->merges, strsep(&rest, "\r\n"));
-    return out->texts[1] != NULL;
+    return out->texts[1] != nullptr;
 }
 
 bool lk_vocabulary_is_paired(const char *folder)

@@ -79,7 +79,7 @@ static void write_lists(const lk_atlas *atlas, size_t first, FILE *out)
     }
 }
 
-static int64_t fill_lists(const void *context, G_GNUC_UNUSED int64_t after, FILE *out)
+static int64_t fill_lists(const void *context, [[maybe_unused]] int64_t after, FILE *out)
 {
     const lk_atlas *atlas = context;
     write_lists(atlas, 0, out);

@@ -49,7 +49,7 @@ static GArray *shuffled_entries(const lk_ballot *b)
     return entries;
 }
 
-static bool find_words(size_t picture, G_GNUC_UNUSED unsigned worker, void *context)
+static bool find_words(size_t picture, [[maybe_unused]] unsigned worker, void *context)
 {
     lk_ballot *b = context;
     const lk_landmarks *landmarks = b->pictures[picture];
@@ -83,7 +83,7 @@ static void vote_in_run(lk_ballot *b, const entry *run, size_t count)
     }
 }
 
-static bool vote_in_word(size_t word, G_GNUC_UNUSED unsigned worker, void *context)
+static bool vote_in_word(size_t word, [[maybe_unused]] unsigned worker, void *context)
 {
     lk_ballot *b = context;
     const GArray *list = b->lists[word];

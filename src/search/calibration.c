@@ -20,7 +20,8 @@ enum {
     GROWTH = 16, /* it is made anew when one row in this many is newer */
 };
 
-static const float first_reach = 0.04F, highest_floor = 0.995F;
+constexpr float first_reach = 0.04F;
+constexpr float highest_floor = 0.995F;
 
 typedef struct {
     lk_effort effort;
@@ -58,7 +59,7 @@ static void set_questions(exam *e)
         e->terms[n] = *e->term;
         e->terms[n].query = (lk_descriptor){(char *)e->vectors + n * size, size};
         e->items[n] = corpus->keys[row].item;
-        lk_corpus_fetch(corpus, NULL, row, (void *)e->terms[n].query.data);
+        lk_corpus_fetch(corpus, nullptr, row, (void *)e->terms[n].query.data);
     }
 }
 
@@ -119,7 +120,7 @@ static lk_effort effort_at(const exam *e, int step, float last_floor)
 static void climb(exam *e, FILE *out)
 {
     size_t rows = e->term->corpus->count, panels = 0;
-    rung r = {0};
+    rung r = {};
     for (int step = 0; step < RUNGS && r.floor < highest_floor; step++) {
         r.effort = effort_at(e, step, MAX(r.floor, 0));
         if (panels * LK_LANES > e->count * rows / 3 || r.effort.depth > (float)rows / 8)
@@ -131,7 +132,7 @@ static void climb(exam *e, FILE *out)
     }
 }
 
-static int64_t calibrate(const void *context, G_GNUC_UNUSED int64_t after, FILE *out)
+static int64_t calibrate(const void *context, [[maybe_unused]] int64_t after, FILE *out)
 {
     const subject *s = context;
     g_autofree exam *e = g_new(exam, 1);

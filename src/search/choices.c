@@ -17,5 +17,5 @@ static const lk_choices tables[] = {
 
 const lk_choice *lk_choice_at(lk_topic topic, size_t n)
 {
-    return topic < G_N_ELEMENTS(tables) ? tables[topic](n) : NULL;
+    return topic < G_N_ELEMENTS(tables) ? tables[topic](n) : nullptr;
 }

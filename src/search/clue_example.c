@@ -20,7 +20,7 @@ static bool read_example(lk_inquiry *inquiry, const lk_clue *clue, lk_example_fi
 
 bool lk_add_example_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, lk_error *error)
 {
-    g_auto(lk_example_file) example = {0};
+    g_auto(lk_example_file) example = {};
     if (!read_example(inquiry, clue, &example, error))
         return false;
     if (!clue->vector)

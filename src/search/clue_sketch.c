@@ -67,7 +67,7 @@ bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, 
         return lk_fail(error, LK_ERROR_USAGE, "a sketch needs a file, or the bytes of one");
     if (!lk_plan_goes_plainly(inquiry->plan, "take a sketch", error))
         return false;
-    g_auto(lk_example_file) file = {0};
+    g_auto(lk_example_file) file = {};
     lk_picture picture;
     if (!lk_example_picture(inquiry->plan, inquiry->bench, clue, &file, &picture, error) ||
         !add_terms(inquiry, &picture, weight, error))
@@ -77,6 +77,6 @@ bool lk_add_sketch_clue(lk_inquiry *inquiry, const lk_clue *clue, float weight, 
     if (!inquiry->title)
         inquiry->title = g_strdup(file.name);
     g_array_append_val(inquiry->sketches, file);
-    file = (lk_example_file){0};
+    file = (lk_example_file){};
     return true;
 }

@@ -16,7 +16,7 @@
 
 #include <math.h>
 
-#define SATURATION 1.2F /* k */
+constexpr float SATURATION = 1.2F; /* k */
 
 enum {
     TEXT_LIMIT = 4096 /* bytes */
@@ -73,7 +73,7 @@ static bool add_words(lk_inquiry *inquiry, const char *text, float weight, bool 
 {
     lk_view *view = inquiry->plan->view;
     LK_HOLD(view);
-    tally t = {inquiry, NULL, lk_items_bound(view->db),
+    tally t = {inquiry, nullptr, lk_items_bound(view->db),
                (double)lk_run(view->db, "SELECT count(*) FROM card"), false};
     t.scores = g_new0(float, t.bound);
     g_ptr_array_add(inquiry->blocks, t.scores);
@@ -85,7 +85,7 @@ static bool add_words(lk_inquiry *inquiry, const char *text, float weight, bool 
     scored &= t.matched || !fallback;
     if (scored)
         lk_inquiry_add_term(inquiry, (lk_term){.scores = {t.scores, t.bound}, .weight = weight},
-                            "text", NULL);
+                            "text", nullptr);
     if (weight > 0)
         g_array_append_vals(inquiry->explainers,
                             (lk_explainer[]){lk_matches_explainer(view, clauses)}, 1);

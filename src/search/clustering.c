@@ -17,7 +17,8 @@ enum {
 };
 
 /* Drift: changes as a share of the first rows, and the mean key as a multiple of the first. */
-static const double most_changes = 0.5, most_spread = 1.1;
+constexpr double most_changes = 0.5;
+constexpr double most_spread = 1.1;
 
 typedef struct {
     uint64_t hash;
@@ -89,7 +90,7 @@ static lk_clusters *make(lk_corpus *corpus, const lk_metric *metric)
 {
     const lk_descriptor *loaded = lk_corpus_load(corpus, metric->form);
     if (!loaded)
-        return NULL;
+        return nullptr;
     unsigned threads = corpus->view->threads;
     lk_matrix all = {loaded->data, corpus->count, loaded->size / sizeof(float)};
     g_autoptr(GArray) order = shuffle(all);
@@ -98,7 +99,7 @@ static lk_clusters *make(lk_corpus *corpus, const lk_metric *metric)
     choose_count(clusters, all, order, threads);
     find_centres(clusters, all, order, threads);
     clusters->forest = lk_forest_new(clusters->state.count);
-    lk_clusters_insert(clusters, all, NULL, corpus->keys, threads);
+    lk_clusters_insert(clusters, all, nullptr, corpus->keys, threads);
     clusters->state.first_spread = lk_clusters_spread(clusters);
     clusters->state.shell = lk_shell_tune(clusters, all, order, threads);
     return clusters;
@@ -180,11 +181,11 @@ static void *bring_up_to_date(lk_corpus *corpus, const void *metric)
     if (clusters && !catch_up(clusters, corpus))
         g_clear_pointer(&clusters, lk_clusters_free);
     if (!clusters && !(clusters = make(corpus, metric)))
-        return NULL;
+        return nullptr;
     clusters->state.epoch = method->epoch;
     clusters->state.last_id = last_id;
     clusters->state.rows = (uint32_t)corpus->count;
-    if (lk_db_ok(corpus->view->db, NULL))
+    if (lk_db_ok(corpus->view->db, nullptr))
         lk_clusters_save(clusters, corpus->view->db, method);
     return clusters;
 }
@@ -200,5 +201,5 @@ bool lk_clustering_suits(const lk_term *term, lk_error *error)
 const lk_clusters *lk_clustering_of(const lk_term *term)
 {
     static const lk_keepsake clusters = {bring_up_to_date, (GDestroyNotify)lk_clusters_free};
-    return term->corpus->count ? lk_corpus_keep(term->corpus, &clusters, term->metric) : NULL;
+    return term->corpus->count ? lk_corpus_keep(term->corpus, &clusters, term->metric) : nullptr;
 }

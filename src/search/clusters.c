@@ -16,7 +16,7 @@ enum {
 
 static char *sheet_path(const lk_db *db, const lk_stored_method *method, const lk_metric *metric)
 {
-    g_autofree char *name = g_strconcat("clusters-", metric->choice.name, LK_LASTING, NULL);
+    g_autofree char *name = g_strconcat("clusters-", metric->choice.name, LK_LASTING, nullptr);
     return lk_cache_path(db, method, name);
 }
 
@@ -43,7 +43,7 @@ lk_clusters *lk_clusters_load(const lk_db *db, const lk_stored_method *method,
     g_autofree char *path = sheet_path(db, method, metric);
     g_autoptr(GBytes) sheet = lk_sheet_load(path, origin(method, metric));
     if (!sheet)
-        return NULL;
+        return nullptr;
     gsize size;
     const lk_clusters_state *state = g_bytes_get_data(sheet, &size);
     size_t head = sizeof *state + centres_size(state);
@@ -97,7 +97,7 @@ typedef struct {
     lk_pick *homes;
 } placing;
 
-static bool find_homes(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool find_homes(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const placing *p = context;
     for (size_t i = task * ROWS_A_TASK; i < MIN(p->vectors.count, (task + 1) * ROWS_A_TASK); i++)

@@ -71,7 +71,7 @@ const lk_cached *lk_corpus_records(lk_corpus *corpus, const lk_column_spec *spec
 const void *lk_corpus_column(lk_corpus *corpus, const lk_column_spec *spec)
 {
     const lk_cached *records = lk_corpus_records(corpus, spec);
-    return corpus->count && records->size >= corpus->count * spec->size ? records->data : NULL;
+    return corpus->count && records->size >= corpus->count * spec->size ? records->data : nullptr;
 }
 
 void lk_corpus_rest(lk_corpus *corpus)
@@ -79,7 +79,7 @@ void lk_corpus_rest(lk_corpus *corpus)
     LK_HOLD(corpus->view);
     GHashTableIter all;
     g_hash_table_iter_init(&all, corpus->kept);
-    for (kept *k; g_hash_table_iter_next(&all, NULL, (void **)&k);)
+    for (kept *k; g_hash_table_iter_next(&all, nullptr, (void **)&k);)
         if (k->free == (GDestroyNotify)lk_cached_unref)
             lk_cached_rest(k->value);
 }
@@ -91,7 +91,7 @@ const void *lk_corpus_codes(lk_corpus *corpus, const lk_coding *coding)
     return lk_corpus_column(corpus, &spec);
 }
 
-static void derive_key(G_GNUC_UNUSED const void *context, const lk_stored_descriptor *source,
+static void derive_key([[maybe_unused]] const void *context, const lk_stored_descriptor *source,
                        void *record)
 {
     memcpy(record, &source->key, sizeof source->key);
@@ -99,7 +99,8 @@ static void derive_key(G_GNUC_UNUSED const void *context, const lk_stored_descri
 
 static lk_corpus *start(lk_view *view, const lk_stored_method *method)
 {
-    lk_corpus corpus = {view, method, .kept = g_hash_table_new_full(NULL, NULL, NULL, free_kept)};
+    lk_corpus corpus = {view, method,
+                        .kept = g_hash_table_new_full(nullptr, nullptr, nullptr, free_kept)};
     return g_memdup2(&corpus, sizeof corpus);
 }
 
@@ -117,7 +118,7 @@ lk_corpus *lk_corpus_new(lk_view *view, const lk_stored_method *method)
     return corpus;
 }
 
-static void *take_keys(G_GNUC_UNUSED lk_corpus *corpus, const void *keys)
+static void *take_keys([[maybe_unused]] lk_corpus *corpus, const void *keys)
 {
     return (void *)keys;
 }
@@ -125,7 +126,7 @@ static void *take_keys(G_GNUC_UNUSED lk_corpus *corpus, const void *keys)
 lk_corpus *lk_corpus_of_keys(lk_view *view, GArray *keys)
 {
     static const lk_keepsake given = {take_keys, (GDestroyNotify)g_array_unref};
-    lk_corpus *corpus = start(view, NULL);
+    lk_corpus *corpus = start(view, nullptr);
     lk_corpus_keep(corpus, &given, keys);
     corpus->keys = (const void *)keys->data;
     corpus->count = keys->len;
@@ -141,7 +142,7 @@ void lk_corpus_free(lk_corpus *corpus)
     g_free(corpus);
 }
 
-static void *map_items(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
+static void *map_items(lk_corpus *corpus, [[maybe_unused]] const void *unused)
 {
     size_t count = lk_items_bound(corpus->view->db);
     GArray *rows = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), (guint)count);
@@ -156,7 +157,7 @@ static void *map_items(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
 const uint32_t *lk_corpus_rows_by_item(lk_corpus *corpus, size_t *count)
 {
     static const lk_keepsake map = {map_items, (GDestroyNotify)g_array_unref};
-    const GArray *rows = lk_corpus_keep(corpus, &map, NULL);
+    const GArray *rows = lk_corpus_keep(corpus, &map, nullptr);
     *count = rows->len;
     return (const void *)rows->data;
 }
@@ -209,7 +210,7 @@ static lk_descriptor convert(lk_descriptor from, const lk_coding *form, void *al
 }
 
 /* One block: the table of descriptors, then their bytes. */
-static void *load_all(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
+static void *load_all(lk_corpus *corpus, [[maybe_unused]] const void *nothing)
 {
     const lk_stored_method *method = corpus->method;
     size_t alignment = method->traits & LK_VECTOR ? sizeof(float) : sizeof(uint64_t);
@@ -221,7 +222,7 @@ static void *load_all(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
     g_autoptr(lk_cursor) cursor = lk_descriptors_from(corpus->view->db, method, 0);
     for (lk_stored_descriptor stored;
          row < corpus->count && lk_descriptor_next(corpus->view->db, method, cursor, &stored);) {
-        table[row] = convert(stored.descriptor, NULL, NULL, (char *)table + at);
+        table[row] = convert(stored.descriptor, nullptr, nullptr, (char *)table + at);
         at += (table[row++].size + alignment - 1) / alignment * alignment;
     }
     if (row < corpus->count)
@@ -236,7 +237,7 @@ static void *load_form(lk_corpus *corpus, const void *form)
 {
     const char *codes = lk_corpus_codes(corpus, form);
     size_t size = room_for(corpus, form);
-    lk_descriptor *table = codes ? g_new(lk_descriptor, corpus->count) : NULL;
+    lk_descriptor *table = codes ? g_new(lk_descriptor, corpus->count) : nullptr;
     for (size_t row = 0; table && row < corpus->count; row++)
         table[row] = (lk_descriptor){codes + row * size, size};
     return table;
@@ -268,7 +269,7 @@ size_t lk_corpus_fetch(lk_corpus *corpus, const lk_coding *form, size_t row, voi
 
 void lk_corpus_rescale(lk_corpus *corpus, float *vector)
 {
-    if (corpus->scaling && lk_corpus_load(corpus, NULL))
+    if (corpus->scaling && lk_corpus_load(corpus, nullptr))
         corpus->scaling->apply(corpus->spreads, corpus->method->size / sizeof(float), vector);
 }
 
@@ -280,7 +281,7 @@ static const lk_descriptor *load_if_worthwhile(lk_corpus *corpus, const lk_codin
     corpus->fetched += cost;
     bool worthwhile = corpus->fetched > corpus->count || corpus->scaling ||
                       g_hash_table_contains(corpus->kept, key_for(form));
-    return worthwhile ? lk_corpus_load(corpus, form) : NULL;
+    return worthwhile ? lk_corpus_load(corpus, form) : nullptr;
 }
 
 typedef struct {
@@ -313,7 +314,7 @@ void lk_corpus_measure(lk_corpus *corpus, const lk_metric *metric, lk_descriptor
         return;
     size_t room = room_for(corpus, metric->form);
     g_autofree void *aligned = g_malloc(corpus->method->size);
-    g_autofree void *converted = metric->form ? g_malloc(room) : NULL;
+    g_autofree void *converted = metric->form ? g_malloc(room) : nullptr;
     if (metric->form)
         query = convert(query, metric->form, aligned, converted);
 

@@ -8,7 +8,7 @@
 
 static void add_names(lk_details *details, lk_db *db, int64_t item)
 {
-    lk_name *names = lk_names_of(db, item, &(lk_filter){0});
+    lk_name *names = lk_names_of(db, item, &(lk_filter){});
     GPtrArray *list = g_ptr_array_new();
     GArray *offline = g_array_new(FALSE, FALSE, sizeof(bool));
     for (const lk_name *name = names; name->name; name++) {
@@ -16,7 +16,7 @@ static void add_names(lk_details *details, lk_db *db, int64_t item)
         g_array_append_val(offline, name->offline);
     }
     details->offline = lk_arena_keep(details, g_array_free(offline, FALSE));
-    g_ptr_array_add(list, NULL);
+    g_ptr_array_add(list, nullptr);
     details->names = lk_arena_keep(details, g_ptr_array_free(list, FALSE));
     lk_names_free(names);
 }
@@ -32,7 +32,7 @@ static void add_dossier(lk_details *details, lk_db *db, int64_t item)
     }
     details->labels = labels;
     details->label_count = dossier.passages->len;
-    details->date = dossier.shown ? lk_arena_keep(details, lk_clock_format(dossier.date)) : NULL;
+    details->date = dossier.shown ? lk_arena_keep(details, lk_clock_format(dossier.date)) : nullptr;
     details->taken = dossier.dated;
     details->camera = lk_arena_copy(details, dossier.camera);
     details->rating = dossier.rating;
@@ -42,7 +42,7 @@ lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, error);
     if (!db)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_cursor) row =
         lk_select(db,
                   "SELECT format, width, height, (SELECT max(size) FROM file WHERE item = ?1"
@@ -50,7 +50,7 @@ lk_details *lk_get_details(lk_index *index, int64_t item, lk_error *error)
                   lk_int(item));
     if (!lk_next(row)) {
         lk_fail_no_item(db, item, error);
-        return NULL;
+        return nullptr;
     }
     lk_details *details = lk_arena_new(sizeof *details);
     details->format = lk_arena_copy(details, lk_text_at(row, 0));
@@ -76,7 +76,7 @@ lk_categories *lk_get_categories(lk_index *index, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, error);
     if (!db)
-        return NULL;
+        return nullptr;
     lk_categories *all = lk_arena_new(sizeof *all);
     GArray *list = g_array_new(FALSE, FALSE, sizeof(lk_category));
     g_autoptr(lk_cursor) row = lk_select(

@@ -18,7 +18,8 @@ enum {
     STEPS = 24,
 };
 
-static const float alpha = 0.9F, one_way = 0.05F;
+constexpr float alpha = 0.9F;
+constexpr float one_way = 0.05F;
 
 typedef struct {
     uint32_t to;
@@ -39,7 +40,7 @@ typedef struct {
     const void *context;
 } survey;
 
-static bool find_neighbours(size_t node, G_GNUC_UNUSED unsigned worker, void *context)
+static bool find_neighbours(size_t node, [[maybe_unused]] unsigned worker, void *context)
 {
     const survey *s = context;
     g_autofree float *distances = g_new(float, s->count);

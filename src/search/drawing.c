@@ -16,7 +16,7 @@ enum {
  * cells from the centre of the first. */
 static uint8_t region_at(const lk_segments *segments, float x, float y)
 {
-    float votes[LK_PILES] = {0};
+    float votes[LK_PILES] = {};
     for (int row = (int)floorf(y) + 1 - REACH; row < y + REACH; row++)
         for (int column = (int)floorf(x) + 1 - REACH; column < x + REACH; column++) {
             float weight = (REACH - fabsf(row - y)) * (REACH - fabsf(column - x));
@@ -41,7 +41,7 @@ static uint8_t *label_pixels(const lk_segments *segments, int width, int height)
 
 static void fill(const lk_image *image, const uint8_t *labels, uint8_t *out)
 {
-    int area = image->width * image->height, sums[LK_PILES][3] = {0}, sizes[LK_PILES] = {0};
+    int area = image->width * image->height, sums[LK_PILES][3] = {}, sizes[LK_PILES] = {};
     for (int i = 0; i < area; i++) {
         sizes[labels[i]]++;
         for (int c = 0; c < 3; c++)

@@ -41,7 +41,7 @@ static void copy_name(const void *context, const lk_stored_descriptor *source, v
     lk_row_name(corpus->view->db, source->key.item, record, sizeof(lk_short_name));
 }
 
-static void *open_originals(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
+static void *open_originals(lk_corpus *corpus, [[maybe_unused]] const void *nothing)
 {
     lk_column_spec vectors = {vectors_name,
                               1,
@@ -52,14 +52,14 @@ static void *open_originals(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing
     lk_column_spec names = {"names", 1, sizeof(lk_short_name), copy_name, .context = corpus};
     bool named = corpus->method->kind == LK_KIND_ROW && !corpus->view->filter.folder;
     lk_originals originals = {lk_corpus_records(corpus, &vectors),
-                              named ? lk_corpus_column(corpus, &names) : NULL};
+                              named ? lk_corpus_column(corpus, &names) : nullptr};
     return g_memdup2(&originals, sizeof originals);
 }
 
 const lk_originals *lk_originals_of(lk_corpus *corpus)
 {
     static const lk_keepsake originals = {open_originals, g_free};
-    return lk_corpus_keep(corpus, &originals, NULL);
+    return lk_corpus_keep(corpus, &originals, nullptr);
 }
 
 typedef struct {
@@ -92,7 +92,7 @@ static void measure(const void *context, const uint32_t *rows, size_t count, flo
     for (size_t i = 0; i < count; i++) {
         out[i] = NAN;
         if ((f->originals && read_copy(f, rows[i])) ||
-            lk_corpus_fetch(term->corpus, NULL, rows[i], f->record))
+            lk_corpus_fetch(term->corpus, nullptr, rows[i], f->record))
             term->metric->measure(term->query, f->record, term->query.size, 1, &out[i]);
     }
 }
@@ -117,6 +117,6 @@ void lk_errand_follow(lk_errand *errand, const lk_originals *originals, lk_pick 
         send_for(errand->term->corpus, originals, leads[n].row);
     lk_ranking_follow(errand->ranking, leads, count, measure,
                       &(follower){errand->term, originals, record});
-    errand->ranking->names = originals ? originals->names : NULL;
+    errand->ranking->names = originals ? originals->names : nullptr;
     errand->done = true;
 }

@@ -66,7 +66,7 @@ bool lk_example_stored(const lk_plan *plan, int64_t item, const char *name,
                        lk_example_file *example, lk_error *error)
 {
     *example = start(g_strdup(name), item);
-    return lk_portray(plan, &(lk_bench){0}, NULL, example, error) ||
+    return lk_portray(plan, &(lk_bench){}, nullptr, example, error) ||
            lk_fail_within(error, "cannot search by %s", name);
 }
 
@@ -101,22 +101,22 @@ static bool read_item(const lk_plan *plan, lk_bench *bench, const lk_clue *clue,
 {
     LK_HOLD(plan->view);
     lk_db *db = plan->view->db;
-    lk_name *names = lk_names_of(db, clue->item, &(lk_filter){0});
+    lk_name *names = lk_names_of(db, clue->item, &(lk_filter){});
     *example = start(g_strdup(names->name), clue->item);
     example->whole = true;
     lk_names_free(names);
     if (!example->name)
         return lk_fail_no_item(db, clue->item, error);
     lk_content content;
-    if (clue->box && lk_original_load(db, clue->item, bench->reader, &content, NULL))
+    if (clue->box && lk_original_load(db, clue->item, bench->reader, &content, nullptr))
         example->inode = (int64_t)content.stat.st_ino;
     return lk_portray(plan, bench, clue->box, example, error) ||
            lk_fail_within(error, "cannot search by %s", example->name);
 }
 
-static void *load_roster(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
+static void *load_roster(lk_corpus *corpus, [[maybe_unused]] const void *unused)
 {
-    return lk_roster_load(corpus->view->db, corpus->method, &(lk_filter){0});
+    return lk_roster_load(corpus->view->db, corpus->method, &(lk_filter){});
 }
 
 /* Every name is listed only when none fits exactly. */
@@ -129,7 +129,7 @@ static bool read_row(const lk_plan *plan, const char *name, lk_example_file *exa
     int64_t item = lk_row_find(plan->view->db, name);
     if (lk_item_has(plan->view->db, corpus->method, item))
         return lk_example_stored(plan, item, name, example, error);
-    const lk_roster *roster = lk_corpus_keep(corpus, &listed, NULL);
+    const lk_roster *roster = lk_corpus_keep(corpus, &listed, nullptr);
     size_t n;
     return lk_finder_match(roster->finder, name, &n, error) &&
            lk_example_stored(plan, roster->items[n], roster->names[n], example, error);

@@ -7,7 +7,7 @@
 
 static bool parse_kind(const char *name, int *kind, lk_error *error)
 {
-    const lk_kind_info *found = name ? lk_choose(lk_kind_at, "kind", name, error) : NULL;
+    const lk_kind_info *found = name ? lk_choose(lk_kind_at, "kind", name, error) : nullptr;
     *kind = found ? (int)found->kind : 0;
     return found || !name;
 }
@@ -41,7 +41,7 @@ static char *camera_pattern(const char *camera)
 static char **category_keys(const char *const *names)
 {
     size_t count = names ? g_strv_length((char **)names) : 0;
-    char **keys = count ? g_new0(char *, count + 1) : NULL;
+    char **keys = count ? g_new0(char *, count + 1) : nullptr;
     for (size_t n = 0; n < count; n++)
         keys[n] = lk_fold(names[n]);
     return keys;
@@ -50,7 +50,7 @@ static char **category_keys(const char *const *names)
 bool lk_filter_parse(const lk_search_options *options, lk_filter *filter, lk_error *error)
 {
     *filter = (lk_filter){.categories = category_keys(options->categories),
-                          .camera = options->camera ? camera_pattern(options->camera) : NULL,
+                          .camera = options->camera ? camera_pattern(options->camera) : nullptr,
                           .rating = options->rating,
                           .dated = options->after || options->before,
                           .after = INT64_MIN,

@@ -42,7 +42,7 @@ static float *rotated_sample(const training *t, size_t count)
     float *sample = g_new(float, count *width);
     g_autofree float *vector = g_new0(float, 3 * width);
     for (size_t n = 0; n < count; n++) {
-        lk_corpus_fetch(t->corpus, NULL, lk_corpus_spread_row(t->corpus, n), vector);
+        lk_corpus_fetch(t->corpus, nullptr, lk_corpus_spread_row(t->corpus, n), vector);
         rotate(&t->frame, vector, vector + width, sample + n * width);
     }
     return sample;
@@ -55,7 +55,7 @@ static void find_origin(const training *t, float *origin)
     g_autofree float *sample = g_new0(float, (ORIGIN_ROWS + 1) * width);
     float *vector = sample + ORIGIN_ROWS * width;
     for (size_t n = 0; n < ORIGIN_ROWS; n++) {
-        lk_corpus_fetch(t->corpus, NULL, lk_corpus_spread_row(t->corpus, n), vector);
+        lk_corpus_fetch(t->corpus, nullptr, lk_corpus_spread_row(t->corpus, n), vector);
         lk_space_place(t->frame.space, vector, width, sample + n * width);
     }
     g_autoptr(lk_points) points = lk_points_new((lk_matrix){sample, ORIGIN_ROWS, width}, 1);
@@ -85,7 +85,7 @@ static void point_into(lk_frame *frame, const float *head)
     frame->factors = head + 2 * frame->width;
 }
 
-static int64_t train(const void *context, G_GNUC_UNUSED int64_t after, FILE *out)
+static int64_t train(const void *context, [[maybe_unused]] int64_t after, FILE *out)
 {
     training t = *(const training *)context;
     size_t width = t.frame.width, row = width * sizeof(float);
@@ -110,7 +110,7 @@ static int64_t train(const void *context, G_GNUC_UNUSED int64_t after, FILE *out
 
 char *lk_frame_file(lk_space space, const char *what)
 {
-    return g_strconcat(space.unit ? "fast.unit." : "fast.", what, NULL);
+    return g_strconcat(space.unit ? "fast.unit." : "fast.", what, nullptr);
 }
 
 bool lk_frame_open(lk_corpus *corpus, lk_space space, lk_frame *frame)

@@ -33,7 +33,7 @@ typedef struct {
     size_t count;
 } blend;
 
-static void *draw_sample(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
+static void *draw_sample(lk_corpus *corpus, [[maybe_unused]] const void *unused)
 {
     size_t items;
     const uint32_t *rows = lk_corpus_rows_by_item(corpus, &items);
@@ -52,7 +52,7 @@ static void *draw_sample(lk_corpus *corpus, G_GNUC_UNUSED const void *unused)
 static part standardise(const lk_term *term, double total_weight)
 {
     static const lk_keepsake sampled = {draw_sample, (GDestroyNotify)g_array_unref};
-    const GArray *sample = lk_corpus_keep(term->corpus, &sampled, NULL);
+    const GArray *sample = lk_corpus_keep(term->corpus, &sampled, nullptr);
     float distances[SAMPLE];
     lk_term_measure(term, (const void *)sample->data, sample->len, distances);
     double mean = 0, variance = 0;
@@ -137,11 +137,11 @@ static bool add_part(const part *p, const lk_corpus *base, bool screened, float 
             sums[row] = add_share(sums[row], p, score_of(p, base, row));
         return true;
     }
-    g_autofree float *values = screened ? lk_term_bounds(p->term) : NULL;
+    g_autofree float *values = screened ? lk_term_bounds(p->term) : nullptr;
     bool exact = !values;
     if (exact) {
         values = g_new(float, p->term->corpus->count);
-        lk_term_measure(p->term, NULL, p->term->corpus->count, values);
+        lk_term_measure(p->term, nullptr, p->term->corpus->count, values);
     }
     for (size_t row = 0; row < base->count; row++) {
         uint32_t own = own_row(p, base, row);
@@ -168,7 +168,7 @@ void lk_fuse(const lk_term *terms, size_t count, bool screened, lk_ranking *rank
     }
     ranking->scored = true;
     if (exact)
-        lk_ranking_offer(ranking, NULL, sums, base->count);
+        lk_ranking_offer(ranking, nullptr, sums, base->count);
     else
         lk_ranking_refine(ranking, sums, measure_blend, &(blend){base, parts, count});
 }

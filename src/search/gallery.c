@@ -19,7 +19,8 @@ lk_gallery *lk_gallery_new(lk_view *view)
 {
     lk_gallery *gallery = g_new0(lk_gallery, 1);
     gallery->view = view;
-    gallery->kept = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lk_landmarks_unref);
+    gallery->kept =
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)lk_landmarks_unref);
     gallery->desks = g_async_queue_new_full((GDestroyNotify)lk_desk_free);
     return gallery;
 }
@@ -39,8 +40,8 @@ static lk_landmarks *derive(lk_gallery *gallery, GBytes *preview, lk_box frame)
     if (!preview)
         return lk_landmarks_new(0);
     g_autoptr(lk_image) image =
-        lk_preview_decode(g_bytes_get_data(preview, NULL), g_bytes_get_size(preview),
-                          LK_WORKING_SIDE, LK_WORKING_SIDE, NULL);
+        lk_preview_decode(g_bytes_get_data(preview, nullptr), g_bytes_get_size(preview),
+                          LK_WORKING_SIDE, LK_WORKING_SIDE, nullptr);
     if (!image) {
         LK_HOLD(gallery->view);
         lk_db_damaged(gallery->view->db, "a preview cannot be decoded");
@@ -65,7 +66,7 @@ static lk_landmarks *recall(lk_gallery *gallery, void *name)
 {
     LK_HOLD(gallery->view);
     lk_landmarks *landmarks = g_hash_table_lookup(gallery->kept, name);
-    return landmarks ? lk_landmarks_ref(landmarks) : NULL;
+    return landmarks ? lk_landmarks_ref(landmarks) : nullptr;
 }
 
 static void keep(lk_gallery *gallery, void *name, lk_landmarks *landmarks)
@@ -81,7 +82,7 @@ static GBytes *fetch(lk_view *view, int64_t item, float seconds, lk_size *size)
 {
     LK_HOLD(view);
     bool picture = lk_kind_of(lk_item_kind(view->db, item))->medium == LK_KIND_IMAGE;
-    return picture ? lk_item_preview(view->db, item, seconds, size) : NULL;
+    return picture ? lk_item_preview(view->db, item, seconds, size) : nullptr;
 }
 
 lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item, float seconds)
@@ -89,7 +90,7 @@ lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item, float seconds)
     lk_landmarks *landmarks = recall(gallery, name_of(item, seconds));
     if (landmarks)
         return landmarks;
-    lk_size size = {0};
+    lk_size size = {};
     g_autoptr(GBytes) preview = fetch(gallery->view, item, seconds, &size);
     landmarks = derive(gallery, preview, (lk_box){0, 0, size.width, size.height});
     keep(gallery, name_of(item, seconds), landmarks);
@@ -98,7 +99,7 @@ lk_landmarks *lk_gallery_item(lk_gallery *gallery, int64_t item, float seconds)
 
 lk_landmarks *lk_gallery_guest(lk_gallery *gallery, const lk_image *image, lk_box frame)
 {
-    g_autoptr(GBytes) preview = lk_preview_encode(image, NULL);
+    g_autoptr(GBytes) preview = lk_preview_encode(image, nullptr);
     return derive(gallery, preview, frame);
 }
 
@@ -113,5 +114,5 @@ lk_landmarks *lk_gallery_example(lk_gallery *gallery, const lk_example_file *exa
     if (lk_view_ok(gallery->view, error))
         lk_set_error(error, LK_ERROR_USAGE, "geometry compares pictures, and %s is none",
                      *example->name ? example->name : "a vector");
-    return NULL;
+    return nullptr;
 }

@@ -34,7 +34,8 @@ static void add_folders(lk_info *info, lk_db *db)
                                     lk_int(folder->id)),
             .offline = folder->offline,
             .excludes = copy_list(info, folder->excludes),
-            .share = *folder->share ? lk_arena_keep(info, lk_share_name(folder->share, '1')) : NULL,
+            .share =
+                *folder->share ? lk_arena_keep(info, lk_share_name(folder->share, '1')) : nullptr,
         };
         info->files += list[i].files;
     }
@@ -92,7 +93,7 @@ static void add_methods(lk_info *info, lk_db *db)
     lk_method_info *list = lk_arena_keep(info, g_new(lk_method_info, methods->len));
     for (guint i = 0; i < methods->len; i++) {
         const lk_stored_method *stored = methods->pdata[i];
-        const lk_method *method = lk_method_find(stored->name, NULL);
+        const lk_method *method = lk_method_find(stored->name, nullptr);
         list[i] = (lk_method_info){
             .name = lk_arena_copy(info, stored->name),
             .version = stored->version,
@@ -117,7 +118,7 @@ lk_info *lk_get_info(lk_index *index, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, error);
     if (!db)
-        return NULL;
+        return nullptr;
     lk_info *info = lk_arena_new(sizeof *info);
     *info = (lk_info){
         .directory = lk_arena_copy(info, index->directory),

@@ -66,7 +66,7 @@ void lk_inquiry_add_example(lk_inquiry *inquiry, lk_example_file *example, float
     }
     example->wanted = weight > 0;
     g_array_append_val(inquiry->examples, *example);
-    *example = (lk_example_file){0};
+    *example = (lk_example_file){};
 }
 
 void lk_inquiry_bar(lk_inquiry *inquiry, int64_t item)
@@ -97,7 +97,7 @@ static bool is_in(lk_corpus *corpus, int64_t item)
 static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
 {
     const lk_term *terms = (const void *)inquiry->terms->data;
-    lk_corpus *optional = NULL;
+    lk_corpus *optional = nullptr;
     size_t bound = 0;
     for (guint i = 0; i < inquiry->terms->len; i++) {
         if (terms[i].corpus && !terms[i].optional)
@@ -126,7 +126,7 @@ static const lk_corpus *rows_to_rank(lk_inquiry *inquiry)
 const lk_term *lk_inquiry_lone_term(const lk_inquiry *inquiry)
 {
     const lk_term *terms = (const void *)inquiry->terms->data;
-    return inquiry->terms->len == 1 && terms->corpus && terms->weight > 0 ? terms : NULL;
+    return inquiry->terms->len == 1 && terms->corpus && terms->weight > 0 ? terms : nullptr;
 }
 
 static bool find_best(const lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)

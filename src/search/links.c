@@ -46,12 +46,12 @@ static lk_link tried_by(const graph *g, uint32_t picture, size_t n)
     return (lk_link){picture, pair.a + pair.b - picture, pair.similarity};
 }
 
-static bool match_pair(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool match_pair(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     graph *g = context;
     lk_link *pair = pair_at(g, g->matched + task);
     const lk_landmarks *a = g->pictures[pair->a], *b = g->pictures[pair->b];
-    lk_overlap overlap = lk_landmarks_match(a, b, NULL);
+    lk_overlap overlap = lk_landmarks_match(a, b, nullptr);
     if (overlap.verified)
         pair->similarity = 2 * (float)overlap.agreeing / (float)(a->count + b->count);
     LK_LOCK(&g->lock);
@@ -161,5 +161,5 @@ GArray *lk_links_find(const lk_landmarks *const *pictures, size_t count, unsigne
         .meter = meter, .error = error};
     bool finished = count <= SMALL_SET ? match_all(&g) : match_likely(&g);
     g_mutex_clear(&g.lock);
-    return finished ? links_of(&g, order) : NULL;
+    return finished ? links_of(&g, order) : nullptr;
 }

@@ -31,5 +31,6 @@ void lk_add_listing(lk_inquiry *inquiry)
         last = date;
         listed++;
     }
-    lk_inquiry_add_term(inquiry, (lk_term){.scores = {scores, bound}, .weight = 1}, "date", NULL);
+    lk_inquiry_add_term(inquiry, (lk_term){.scores = {scores, bound}, .weight = 1}, "date",
+                        nullptr);
 }

@@ -2,7 +2,7 @@
 #include "base/arena.h"
 #include "search/gallery.h"
 
-static const double radius_in_arms = 3; /* of the blob that a keypoint stands on */
+constexpr double radius_in_arms = 3; /* of the blob that a keypoint stands on */
 
 static lk_spot spot_of(const lk_landmarks *landmarks, lk_keypoint point)
 {
@@ -37,16 +37,16 @@ static lk_matches *matches_between(const lk_landmarks *example, lk_size size,
 static lk_matches *find_in(const lk_plan *plan, lk_bench *bench, const lk_clue *clue, int64_t item,
                            lk_error *error)
 {
-    g_auto(lk_example_file) example = {0};
+    g_auto(lk_example_file) example = {};
     if (!lk_example_read(plan, bench, clue, &example, error))
-        return NULL;
+        return nullptr;
     g_autoptr(lk_landmarks) from = lk_gallery_example(plan->gallery, &example, error);
     g_autoptr(lk_landmarks) to = lk_gallery_item(plan->gallery, item, NAN);
     if (!from || !lk_view_ok(plan->view, error))
-        return NULL;
+        return nullptr;
     if (!to->frame.width) {
         lk_set_error(error, LK_ERROR_NOT_FOUND, "item %" G_GINT64_FORMAT " has no preview", item);
-        return NULL;
+        return nullptr;
     }
     lk_size whole = {from->frame.width, from->frame.height};
     return matches_between(from, example.image ? example.size : whole, to);
@@ -56,13 +56,13 @@ lk_matches *lk_find_matches(lk_index *index, const lk_clue *example, int64_t ite
 {
     if (!example || example->kind != LK_CLUE_EXAMPLE) {
         lk_set_error(error, LK_ERROR_USAGE, "only an example has keypoints to match");
-        return NULL;
+        return nullptr;
     }
-    const lk_search_options usual = {0};
+    const lk_search_options usual = {};
     g_autoptr(lk_view) view = lk_plan_view(index, &usual, error);
-    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &usual, error) : NULL;
+    g_autoptr(lk_plan) plan = view ? lk_plan_new(view, &usual, error) : nullptr;
     g_auto(lk_bench) bench = lk_bench_borrow(index);
-    return plan ? find_in(plan, &bench, example, item, error) : NULL;
+    return plan ? find_in(plan, &bench, example, item, error) : nullptr;
 }
 
 void lk_matches_free(lk_matches *matches)

@@ -23,7 +23,7 @@ bool lk_add_meaning(lk_inquiry *inquiry, const char *words, float weight, lk_err
 {
     const lk_method *clip = &lk_method_clip;
     lk_corpus *corpus = lk_plan_corpus(inquiry->plan, clip->choice.name, error);
-    lk_model *model = corpus ? lk_view_model(corpus->view, corpus->method, false, error) : NULL;
+    lk_model *model = corpus ? lk_view_model(corpus->view, corpus->method, false, error) : nullptr;
     if (!model)
         return false;
     float *embedding = g_malloc(corpus->method->size);
@@ -32,7 +32,8 @@ bool lk_add_meaning(lk_inquiry *inquiry, const char *words, float weight, lk_err
         return lk_blame_model(clip->choice.name, error);
 
     lk_term term = {.corpus = corpus,
-                    .metric = lk_metric_find(clip->metric, clip->choice.name, clip->traits, NULL),
+                    .metric =
+                        lk_metric_find(clip->metric, clip->choice.name, clip->traits, nullptr),
                     .query = {embedding, corpus->method->size},
                     .weight = weight,
                     .optional = true};

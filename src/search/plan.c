@@ -35,7 +35,7 @@ static bool check_options(const lk_search_options *options, lk_error *error)
         return lk_fail(error, LK_ERROR_USAGE, "c_same, c_diff and reach cannot be negative");
     if (!(options->recall >= 0 && options->recall <= 1))
         return lk_fail(error, LK_ERROR_USAGE, "a recall is a share from 0 to 1, such as 0.95");
-    g_auto(lk_filter) filter = {0};
+    g_auto(lk_filter) filter = {};
     return lk_filter_parse(options, &filter, error) && find_route(options->route, error) &&
            find_reranker(options->rerank, error) && lk_visualrank_check(options->alpha, error) &&
            (!options->normalize ||
@@ -55,7 +55,7 @@ const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *n
                                          lk_error *error)
 {
     const lk_stored_method *stored = lk_methods_named(methods, name);
-    const lk_method *method = lk_method_find(name, stored ? NULL : error);
+    const lk_method *method = lk_method_find(name, stored ? nullptr : error);
     if (method && !stored)
         lk_set_error(error, LK_ERROR_NOT_FOUND,
                      "the index does not have the method %s; add it with 'likeness index --%s %s'",
@@ -67,7 +67,7 @@ const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *n
                      "the index has another version of the method %s; run 'likeness index' to "
                      "recompute it",
                      stored->name);
-        return NULL;
+        return nullptr;
     }
     return stored;
 }
@@ -75,7 +75,7 @@ const lk_stored_method *lk_method_stored(const GPtrArray *methods, const char *n
 static const lk_stored_method *find_method(const lk_view *view, const char *name, lk_error *error)
 {
     if (!lk_methods_named(view->methods, name) && has_imported(view) &&
-        (!lk_method_find(name, NULL) || !lk_db_directory(view->db)))
+        (!lk_method_find(name, nullptr) || !lk_db_directory(view->db)))
         return lk_methods_find(view->methods, name, error);
     return lk_method_stored(view->methods, name, error);
 }
@@ -84,8 +84,8 @@ static const lk_stored_method *find_method(const lk_view *view, const char *name
  * comes before one that does not, and then a learned one before others. */
 static const lk_stored_method *default_method(const lk_view *view, int medium, lk_error *error)
 {
-    const lk_method *m, *first = NULL;
-    const lk_stored_method *best = NULL;
+    const lk_method *m, *first = nullptr;
+    const lk_stored_method *best = nullptr;
     int best_merit = -1;
     for (size_t n = 0; (m = (const lk_method *)lk_method_at(n)); n++) {
         const lk_stored_method *stored = lk_methods_named(view->methods, m->choice.name);
@@ -102,7 +102,7 @@ static const lk_stored_method *default_method(const lk_view *view, int medium, l
         return best ? best : lk_method_stored(view->methods, first->choice.name, error);
     if (!view->methods->len)
         lk_set_error(error, LK_ERROR_NOT_FOUND, "the index is empty; run 'likeness index FOLDER'");
-    return view->methods->len ? view->methods->pdata[0] : NULL;
+    return view->methods->len ? view->methods->pdata[0] : nullptr;
 }
 
 /* Reads "name" or "weight*name". */
@@ -117,7 +117,7 @@ static const char *split_weight(char *text, float *weight, lk_error *error)
     if (*end || !(number >= 1e-9 && number <= 1e9)) {
         lk_set_error(error, LK_ERROR_USAGE,
                      "'%s' is not a weight; write a positive number, as in 2*moments+gabor", text);
-        return NULL;
+        return nullptr;
     }
     *weight = (float)number;
     return g_strstrip(star + 1);
@@ -125,19 +125,19 @@ static const char *split_weight(char *text, float *weight, lk_error *error)
 
 void lk_name_also(char **list, const char *name)
 {
-    g_autofree char *all = *list ? g_strconcat("+", *list, "+", NULL) : NULL;
-    g_autofree char *part = g_strconcat("+", name, "+", NULL);
+    g_autofree char *all = *list ? g_strconcat("+", *list, "+", nullptr) : nullptr;
+    g_autofree char *part = g_strconcat("+", name, "+", nullptr);
     if (!name || (all && strstr(all, part)))
         return;
     g_free(*list);
-    *list = all ? g_strconcat(all + 1, name, NULL) : g_strdup(name);
+    *list = all ? g_strconcat(all + 1, name, nullptr) : g_strdup(name);
 }
 
 static bool add_term(lk_plan *plan, char *text, lk_error *error)
 {
-    lk_term term = {0};
+    lk_term term = {};
     const char *name = split_weight(text, &term.weight, error);
-    const lk_stored_method *method = name ? find_method(plan->view, name, error) : NULL;
+    const lk_stored_method *method = name ? find_method(plan->view, name, error) : nullptr;
     if (!method)
         return false;
     if (plan->scaling && !(method->traits & LK_VECTOR))
@@ -154,7 +154,7 @@ static bool add_term(lk_plan *plan, char *text, lk_error *error)
 
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *weighted = g_strconcat(
-        g_ascii_formatd(number, sizeof number, "%g", term.weight), "*", method->name, NULL);
+        g_ascii_formatd(number, sizeof number, "%g", term.weight), "*", method->name, nullptr);
     lk_name_also(&plan->method, term.weight == 1 ? method->name : weighted);
     lk_name_also(&plan->metric, term.metric->choice.name);
     return true;
@@ -163,7 +163,7 @@ static bool add_term(lk_plan *plan, char *text, lk_error *error)
 static bool add_terms(lk_plan *plan, int medium, lk_error *error)
 {
     const char *methods = plan->options.method;
-    const lk_stored_method *usual = methods ? NULL : default_method(plan->view, medium, error);
+    const lk_stored_method *usual = methods ? nullptr : default_method(plan->view, medium, error);
     if (!methods && !usual)
         return false;
     g_auto(GStrv) texts = g_strsplit(usual ? usual->name : *methods ? methods : " ", "+", -1);
@@ -207,26 +207,26 @@ static lk_plan *plan_new(lk_view *view, const lk_search_options *options, int me
                          lk_error *error)
 {
     if (!lk_view_ok(view, error) || !check_options(options, error))
-        return NULL;
+        return nullptr;
     g_autoptr(lk_plan) plan = g_new(lk_plan, 1);
     *plan = (lk_plan){.view = view,
                       .options = *options,
-                      .route = find_route(options->route, NULL),
-                      .reranker = find_reranker(options->rerank, NULL),
+                      .route = find_route(options->route, nullptr),
+                      .reranker = find_reranker(options->rerank, nullptr),
                       .gallery = lk_gallery_new(view),
                       .siblings = g_ptr_array_new_with_free_func((GDestroyNotify)lk_plan_free),
                       .others = g_ptr_array_new_with_free_func((GDestroyNotify)lk_corpus_free)};
     if (options->normalize)
-        plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, NULL);
+        plan->scaling = lk_choose(lk_scaling_at, "normalization", options->normalize, nullptr);
     if (plan->scaling && !plan->scaling->apply)
-        plan->scaling = NULL;
+        plan->scaling = nullptr;
     if (!plan->options.limit)
         plan->options.limit = LK_DEFAULT_LIMIT;
     if (!plan->options.shortlist || !plan->reranker->run)
         plan->options.shortlist = plan->reranker->shortlist;
     bool ready =
         add_terms(plan, medium, error) && check_route(plan, error) && lk_view_ok(view, error);
-    return ready ? g_steal_pointer(&plan) : NULL;
+    return ready ? g_steal_pointer(&plan) : nullptr;
 }
 
 lk_plan *lk_plan_new(lk_view *view, const lk_search_options *options, lk_error *error)
@@ -265,7 +265,7 @@ lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *err
 {
     const lk_stored_method *stored = find_method(plan->view, method, error);
     if (!stored)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < plan->count && !plan->scaling; i++)
         if (plan->terms[i].corpus->method == stored)
             return plan->terms[i].corpus;
@@ -280,6 +280,6 @@ lk_corpus *lk_plan_corpus(const lk_plan *plan, const char *method, lk_error *err
 
 lk_view *lk_plan_view(const lk_index *index, const lk_search_options *options, lk_error *error)
 {
-    lk_db *db = check_options(options, error) ? lk_index_snapshot(index, error) : NULL;
-    return db ? lk_view_new(db, options, index) : NULL;
+    lk_db *db = check_options(options, error) ? lk_index_snapshot(index, error) : nullptr;
+    return db ? lk_view_new(db, options, index) : nullptr;
 }

@@ -119,7 +119,7 @@ static bool take(void *context, const lk_part *part, lk_error *error)
 
 static bool sit_whole(sitting *t, lk_reader *reader, unsigned threads, lk_error *error)
 {
-    g_auto(lk_facts) facts = {0};
+    g_auto(lk_facts) facts = {};
     if (!lk_reader_read(reader, &(lk_sink){.take = take, .context = t, .threads = threads}, &facts,
                         error))
         return false;
@@ -136,7 +136,7 @@ static bool cut_from_preview(lk_view *view, lk_example_file *example, lk_error *
     if (!jpeg || lk_item_kind(view->db, example->item) != LK_KIND_IMAGE)
         return lk_fail(error, LK_ERROR_USAGE, "only a picture can have a box");
     g_autoptr(lk_image) whole =
-        lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg), LK_WORKING_SIDE,
+        lk_preview_decode(g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg), LK_WORKING_SIDE,
                           LK_WORKING_SIDE, error);
     if (whole && lk_box_clip(&example->frame, example->size, error))
         example->image = lk_crop(whole, example->size, example->frame, LK_WORKING_SIDE);
@@ -180,7 +180,7 @@ static bool prepare(selection *s, const lk_bench *bench, const lk_box *box,
     if (kind && kind != LK_KIND_ROW && stored->kind != LK_KIND_ROW &&
         !suits(stored, kind, example, error))
         return false;
-    s->method = lk_method_find(stored->name, NULL);
+    s->method = lk_method_find(stored->name, nullptr);
     return (s->method && stored->kind != LK_KIND_ROW && (example->inode || box)) ||
            lk_fail(error, LK_ERROR_NOT_FOUND, "the index has no %s descriptor of %s", stored->name,
                    box ? "a part of it" : "it");

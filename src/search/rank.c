@@ -74,7 +74,7 @@ static lk_landmarks *landmarks_of(const ranker *r, lk_reader *reader, lk_hit *hi
     if (!recognise(r->view, hit)) {
         lk_content content;
         if (!lk_reader_load(reader, lk_path_shown(hit->name), &content, error))
-            return NULL;
+            return nullptr;
         hit->item = item_with(r->view, &content);
     }
     hit->kind = kind_of(r->view, hit->item);
@@ -82,7 +82,7 @@ static lk_landmarks *landmarks_of(const ranker *r, lk_reader *reader, lk_hit *hi
         return lk_gallery_item(r->gallery, hit->item, NAN);
     lk_picture picture;
     if (!lk_reader_decode(reader, &picture, error))
-        return NULL;
+        return nullptr;
     return lk_gallery_guest(r->gallery, picture.image,
                             (lk_box){0, 0, picture.width, picture.height});
 }
@@ -93,7 +93,7 @@ static bool read_member(size_t task, unsigned worker, void *context)
     member *m = &g_array_index(r->members, member, task);
     lk_error cause;
     m->landmarks = landmarks_of(r, r->readers->pdata[worker], &m->hit, &cause);
-    m->reason = m->landmarks ? NULL : g_strdup(cause.message);
+    m->reason = m->landmarks ? nullptr : g_strdup(cause.message);
     LK_HOLD(r->view);
     return lk_meter_step(&r->meter, r->error);
 }
@@ -145,7 +145,7 @@ static bool order_members(ranker *r, const double *alpha, lk_rank_report *report
     if (!links)
         return false;
     g_autofree double *ranks = g_new(double, count);
-    report->ranked = lk_visualrank(links, NULL, alpha, count, ranks);
+    report->ranked = lk_visualrank(links, nullptr, alpha, count, ranks);
 
     GArray *hits = g_array_new(FALSE, FALSE, sizeof(lk_hit));
     for (size_t n = 0; n < count; n++) {
@@ -169,13 +169,13 @@ static lk_view *open_view(const lk_index *index, lk_error *error)
     lk_error cause;
     lk_db *db = lk_index_snapshot(index, &cause);
     if (!db && cause.status == LK_ERROR_NOT_FOUND) {
-        lk_index *empty = lk_index_in_memory(NULL, NULL);
+        lk_index *empty = lk_index_in_memory(nullptr, nullptr);
         db = lk_index_snapshot(empty, &cause);
         lk_close(empty);
     }
     if (!db)
         lk_fail_as(error, &cause);
-    return db ? lk_view_new(db, &(lk_search_options){0}, index) : NULL;
+    return db ? lk_view_new(db, &(lk_search_options){}, index) : nullptr;
 }
 
 static bool check_count(size_t count, lk_error *error)
@@ -192,19 +192,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_rank_report, lk_rank_report_free)
 lk_rank_report *lk_rank(lk_index *index, const char *const *files, const lk_rank_options *options,
                         lk_error *error)
 {
-    lk_rank_options given = options ? *options : (lk_rank_options){0};
+    lk_rank_options given = options ? *options : (lk_rank_options){};
     g_autoptr(lk_rank_report) report = lk_arena_new(sizeof *report);
     g_autoptr(GArray) members = list_members(files, report);
     bool sensible = lk_visualrank_check(given.alpha, error) && check_count(members->len, error);
-    g_autoptr(lk_view) view = sensible ? open_view(index, error) : NULL;
+    g_autoptr(lk_view) view = sensible ? open_view(index, error) : nullptr;
     if (!view)
-        return NULL;
+        return nullptr;
     g_autoptr(lk_gallery) gallery = lk_gallery_new(view);
     ranker r = {view, gallery, members, .meter = {given.progress, .context = given.context},
                 .error = error};
     bool done = read_members(&r) && set_aside(members, report, error) &&
                 order_members(&r, given.alpha, report);
-    return done ? g_steal_pointer(&report) : NULL;
+    return done ? g_steal_pointer(&report) : nullptr;
 }
 
 void lk_rank_report_free(lk_rank_report *report)

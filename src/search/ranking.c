@@ -26,12 +26,12 @@ void lk_ranking_clear(lk_ranking *ranking)
 /* Of sorted picks, keeps each item's best, and of equals its earliest. Returns how many stay. */
 static size_t collapse(const lk_key *keys, lk_pick *picks, size_t count)
 {
-    g_autoptr(GHashTable) firsts = NULL; /* the pick of each timed item */
+    g_autoptr(GHashTable) firsts = nullptr; /* the pick of each timed item */
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         lk_key key = keys[picks[i].row];
         if (!isnan(key.seconds)) {
-            firsts = firsts ? firsts : g_hash_table_new(NULL, NULL);
+            firsts = firsts ? firsts : g_hash_table_new(nullptr, nullptr);
             lk_pick *first = g_hash_table_lookup(firsts, GINT_TO_POINTER(key.item));
             if (first && first->value == picks[i].value)
                 first->row = MIN(first->row, picks[i].row);

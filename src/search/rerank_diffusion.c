@@ -125,7 +125,7 @@ static bool run(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
         keys[n] = ranking->corpus->keys[picks[n].row];
         values[whole ? picks[n].row : n] = seed(picks, count, n);
     }
-    g_autoptr(lk_web) own = whole ? NULL : weave(plan, keys, count, inquiry->threads);
+    g_autoptr(lk_web) own = whole ? nullptr : weave(plan, keys, count, inquiry->threads);
     lk_web_diffuse(whole ? lk_corpus_keep(corpus, &shared, inquiry) : own, values);
 
     g_autofree float *scores = g_new(float, count);

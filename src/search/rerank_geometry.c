@@ -17,7 +17,7 @@ typedef struct {
     sighting *sightings; /* of the wanted example that matches best */
 } verification;
 
-static bool verify(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
+static bool verify(size_t place, [[maybe_unused]] unsigned worker, void *context)
 {
     verification *v = context;
     lk_key key = lk_ranking_key(v->ranking, place);
@@ -25,7 +25,7 @@ static bool verify(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
         lk_gallery_item(v->inquiry->plan->gallery, key.item, key.seconds);
     for (guint n = 0; n < v->examples->len; n++) {
         const lk_landmarks *example = v->examples->pdata[n];
-        lk_overlap overlap = lk_landmarks_match(example, result, NULL);
+        lk_overlap overlap = lk_landmarks_match(example, result, nullptr);
         if (!overlap.verified)
             continue;
         bool wanted = g_array_index(v->inquiry->examples, lk_example_file, n).wanted;
@@ -37,7 +37,7 @@ static bool verify(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
     return true;
 }
 
-static void explain(void *by_item, G_GNUC_UNUSED lk_results *results, lk_hit *hit)
+static void explain(void *by_item, [[maybe_unused]] lk_results *results, lk_hit *hit)
 {
     const sighting *seen = g_hash_table_lookup(by_item, GSIZE_TO_POINTER(hit->item));
     if (seen) {
@@ -48,7 +48,7 @@ static void explain(void *by_item, G_GNUC_UNUSED lk_results *results, lk_hit *hi
 
 static lk_explainer explainer_of(const verification *v, size_t count)
 {
-    GHashTable *by_item = g_hash_table_new(NULL, NULL);
+    GHashTable *by_item = g_hash_table_new(nullptr, nullptr);
     for (size_t place = 0; place < count; place++)
         g_hash_table_insert(by_item, GSIZE_TO_POINTER(lk_ranking_key(v->ranking, place).item),
                             &v->sightings[place]);

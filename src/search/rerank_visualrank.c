@@ -6,7 +6,7 @@
 #include "search/inquiry.h"
 #include "search/visualrank.h"
 
-static const double half_place = 10; /* the result there is jumped to half as often as the first */
+constexpr double half_place = 10; /* the result there is jumped to half as often as the first */
 
 typedef struct {
     lk_gallery *gallery;
@@ -14,7 +14,7 @@ typedef struct {
     GPtrArray *pictures;
 } shortlist;
 
-static bool fetch(size_t place, G_GNUC_UNUSED unsigned worker, void *context)
+static bool fetch(size_t place, [[maybe_unused]] unsigned worker, void *context)
 {
     shortlist *list = context;
     lk_key key = lk_ranking_key(list->ranking, place);
@@ -32,7 +32,7 @@ static GPtrArray *gather(const lk_inquiry *inquiry, const lk_ranking *ranking, s
     for (guint n = 0; n < inquiry->examples->len; n++) {
         const lk_example_file *example = &g_array_index(inquiry->examples, lk_example_file, n);
         lk_landmarks *landmarks =
-            example->wanted ? lk_gallery_example(gallery, example, NULL) : NULL;
+            example->wanted ? lk_gallery_example(gallery, example, nullptr) : nullptr;
         if (landmarks)
             g_ptr_array_add(pictures, landmarks);
     }
@@ -62,7 +62,7 @@ static bool run(lk_inquiry *inquiry, lk_ranking *ranking, lk_error *error)
                        LK_MOST_RANKED);
     g_autoptr(GPtrArray) pictures = gather(inquiry, ranking, count);
     g_autoptr(GArray) links = lk_links_find((const lk_landmarks **)pictures->pdata, pictures->len,
-                                            inquiry->threads, &(lk_meter){0}, NULL);
+                                            inquiry->threads, &(lk_meter){}, nullptr);
     g_autofree double *jumps = jumps_for(ranking, count, pictures->len);
     g_autofree double *ranks = g_new(double, pictures->len);
     lk_visualrank(links, jumps, options->alpha, pictures->len, ranks);

@@ -8,5 +8,5 @@ static const lk_reranker *const rerankers[] = {LK_EACH_RERANKER(ADDRESS)};
 
 const lk_choice *lk_reranker_at(size_t n)
 {
-    return n < G_N_ELEMENTS(rerankers) ? &rerankers[n]->choice : NULL;
+    return n < G_N_ELEMENTS(rerankers) ? &rerankers[n]->choice : nullptr;
 }

@@ -46,7 +46,7 @@ static GHashTable *thin_ties(const lk_inquiry *inquiry, const lk_corpus *corpus,
 {
     size_t wanted = inquiry->plan->options.limit + inquiry->examples->len + inquiry->sketches->len;
     if (count < MANY_TIES + wanted || (corpus->method && corpus->method->kind == LK_KIND_ROW))
-        return NULL;
+        return nullptr;
     lk_view *view = corpus->view;
     LK_HOLD(view);
     size_t bound = lk_items_bound(view->db);
@@ -67,7 +67,7 @@ static double seconds_of(const lk_inquiry *inquiry, const lk_corpus *corpus, uin
     double seconds = corpus->keys[row].seconds;
     if (term->corpus == corpus && term->metric->locate) {
         g_autofree void *data = g_malloc(corpus->method->size);
-        size_t size = lk_corpus_fetch(term->corpus, NULL, row, data);
+        size_t size = lk_corpus_fetch(term->corpus, nullptr, row, data);
         seconds += size ? term->metric->locate(term->query, (lk_descriptor){data, size}) : 0;
     }
     return round(seconds * 100) / 100;

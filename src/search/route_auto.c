@@ -17,7 +17,7 @@ typedef struct {
 } leftovers;
 
 /* Any metric that has a bound, one query at a time. */
-static bool screen_and_refine(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool screen_and_refine(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const leftovers *l = context;
     const lk_term *term = l->errands[task].term;
@@ -25,7 +25,7 @@ static bool screen_and_refine(size_t task, G_GNUC_UNUSED unsigned worker, void *
     if (l->errands[task].done)
         return true;
     bool wants_few = l->options->bounded || ranking->limit < term->corpus->count / 4;
-    g_autofree float *bounds = wants_few ? lk_term_bounds(term) : NULL;
+    g_autofree float *bounds = wants_few ? lk_term_bounds(term) : nullptr;
     if (bounds)
         lk_ranking_refine(ranking, bounds, lk_term_measure, term);
     else
@@ -38,8 +38,8 @@ static void run_many(lk_errand *errands, size_t count, const lk_search_options *
 {
     lk_corpus *corpus = errands->term->corpus;
     bool copy = count >= MANY_QUERIES && corpus->count * corpus->method->size <= FEW_BYTES &&
-                lk_space_of(errands->term, &(lk_space){0});
-    lk_sieve(errands, count, copy ? lk_originals_of(corpus) : NULL, threads);
+                lk_space_of(errands->term, &(lk_space){});
+    lk_sieve(errands, count, copy ? lk_originals_of(corpus) : nullptr, threads);
     size_t left = 0;
     for (size_t n = 0; n < count; n++)
         left += !errands[n].done;

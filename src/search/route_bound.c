@@ -8,7 +8,7 @@ static bool suits(const lk_term *term, lk_error *error)
     return lk_route_needs(&lk_route_bound, term, "histogram", &lk_metric_quadratic, error);
 }
 
-static void filter(const lk_term *term, G_GNUC_UNUSED const lk_search_options *options,
+static void filter(const lk_term *term, [[maybe_unused]] const lk_search_options *options,
                    lk_ranking *ranking)
 {
     g_autofree float *bounds = lk_term_screen(term, &lk_screen_mean_colour);

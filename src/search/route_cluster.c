@@ -3,7 +3,7 @@
 #include "search/route.h"
 #include "search/shell.h"
 
-static void search_cluster(const lk_term *term, G_GNUC_UNUSED const lk_search_options *options,
+static void search_cluster(const lk_term *term, [[maybe_unused]] const lk_search_options *options,
                            lk_ranking *ranking)
 {
     const lk_clusters *clusters = lk_clustering_of(term);

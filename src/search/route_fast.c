@@ -7,9 +7,9 @@ enum {
     HIDDEN_SHARE = 16 /* the calibration holds while a filter hides at most one row in this many */
 };
 
-static const double usual_recall = 0.95;
+constexpr double usual_recall = 0.95;
 
-static void *count_hidden(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
+static void *count_hidden(lk_corpus *corpus, [[maybe_unused]] const void *nothing)
 {
     size_t *hidden = g_new0(size_t, 1);
     for (size_t row = 0; corpus->view->hidden && row < corpus->count; row++)
@@ -20,7 +20,7 @@ static void *count_hidden(lk_corpus *corpus, G_GNUC_UNUSED const void *nothing)
 static bool shows_nearly_all(lk_corpus *corpus)
 {
     static const lk_keepsake hidden = {count_hidden, g_free};
-    return *(size_t *)lk_corpus_keep(corpus, &hidden, NULL) <= corpus->count / HIDDEN_SHARE;
+    return *(size_t *)lk_corpus_keep(corpus, &hidden, nullptr) <= corpus->count / HIDDEN_SHARE;
 }
 
 static void run_many(lk_errand *errands, size_t count, const lk_search_options *options,
@@ -32,7 +32,7 @@ static void run_many(lk_errand *errands, size_t count, const lk_search_options *
     lk_space space;
     bool gains = lk_space_of(term, &space) && recall < 1 && !options->bounded &&
                  limit <= term->corpus->count / 64 && shows_nearly_all(term->corpus);
-    const lk_atlas *atlas = gains ? lk_atlas_of(term->corpus, space) : NULL;
+    const lk_atlas *atlas = gains ? lk_atlas_of(term->corpus, space) : nullptr;
     lk_effort effort;
     if (atlas && lk_effort_for(atlas, term, limit, recall, &effort))
         lk_voyage(atlas, effort, errands, count, threads);

@@ -5,7 +5,7 @@ static const lk_route *const routes[] = {LK_EACH_ROUTE(ADDRESS)};
 
 const lk_choice *lk_route_at(size_t n)
 {
-    return n < G_N_ELEMENTS(routes) ? &routes[n]->choice : NULL;
+    return n < G_N_ELEMENTS(routes) ? &routes[n]->choice : nullptr;
 }
 
 bool lk_route_needs(const lk_route *route, const lk_term *term, const char *method,

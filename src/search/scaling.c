@@ -22,7 +22,7 @@ static void minmax(const lk_spread *spreads, size_t width, float *vector)
         vector[i] = ratio(MAX(0, vector[i] - spreads[i].low), spreads[i].high - spreads[i].low);
 }
 
-static void unit(G_GNUC_UNUSED const lk_spread *spreads, size_t width, float *vector)
+static void unit([[maybe_unused]] const lk_spread *spreads, size_t width, float *vector)
 {
     double square = 0;
     for (size_t i = 0; i < width; i++)
@@ -42,7 +42,7 @@ static const lk_scaling scalings[] = {
 
 const lk_choice *lk_scaling_at(size_t n)
 {
-    return n < G_N_ELEMENTS(scalings) ? &scalings[n].choice : NULL;
+    return n < G_N_ELEMENTS(scalings) ? &scalings[n].choice : nullptr;
 }
 
 /* Welford's recurrence, under which a constant has a deviation of exactly zero. */

@@ -15,13 +15,13 @@ enum {
 static lk_results *conclude(const lk_inquiry *inquiry, const lk_ranking *ranking, lk_error *error)
 {
     g_autoptr(lk_results) results = lk_results_new(inquiry, ranking);
-    return lk_view_ok(inquiry->plan->view, error) ? g_steal_pointer(&results) : NULL;
+    return lk_view_ok(inquiry->plan->view, error) ? g_steal_pointer(&results) : nullptr;
 }
 
 static lk_results *answer_alone(lk_inquiry *inquiry, lk_error *error)
 {
-    g_auto(lk_ranking) ranking = {0};
-    return lk_inquiry_rank(inquiry, &ranking, error) ? conclude(inquiry, &ranking, error) : NULL;
+    g_auto(lk_ranking) ranking = {};
+    return lk_inquiry_rank(inquiry, &ranking, error) ? conclude(inquiry, &ranking, error) : nullptr;
 }
 
 static bool has_box(const lk_query *queries, size_t count)
@@ -54,16 +54,16 @@ static lk_plan *plan_for(lk_view *view, const lk_query *queries, size_t count,
 lk_results *lk_search(lk_index *index, const lk_query *query, const lk_search_options *options,
                       lk_error *error)
 {
-    lk_search_options given = options ? *options : (lk_search_options){0};
+    lk_search_options given = options ? *options : (lk_search_options){};
     g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
-    g_autoptr(lk_plan) plan = view ? plan_for(view, query, 1, given, error) : NULL;
+    g_autoptr(lk_plan) plan = view ? plan_for(view, query, 1, given, error) : nullptr;
     g_auto(lk_bench) bench = lk_bench_borrow(index);
     if (!plan)
-        return NULL;
+        return nullptr;
     g_auto(lk_inquiry) inquiry = lk_inquiry_start(plan, &bench, index->threads);
-    return lk_add_clues(&inquiry, query ? query : &(lk_query){0}, error)
+    return lk_add_clues(&inquiry, query ? query : &(lk_query){}, error)
                ? answer_alone(&inquiry, error)
-               : NULL;
+               : nullptr;
 }
 
 typedef struct {
@@ -86,15 +86,15 @@ static bool goes_with_others(const lk_inquiry *inquiry, const lk_plan *plan)
     const lk_term *term = lk_inquiry_lone_term(inquiry);
     return term && !term->surcharges && plan->route->run_many && !plan->reranker->run &&
            term->corpus == plan->terms->corpus && term->metric == plan->terms->metric &&
-           lk_space_of(term, &(lk_space){0});
+           lk_space_of(term, &(lk_space){});
 }
 
 static bool take_up(size_t task, unsigned worker, void *context)
 {
     batch *b = context;
     reply *r = &b->replies[task];
-    r->results = NULL;
-    r->ranking = (lk_ranking){0};
+    r->results = nullptr;
+    r->ranking = (lk_ranking){};
     r->inquiry = lk_inquiry_start(b->plan, &b->benches[worker], b->threads_each);
     bool understood = lk_add_clues(&r->inquiry, &b->queries[task], &r->failure);
     if (understood && goes_with_others(&r->inquiry, b->plan)) {
@@ -146,7 +146,7 @@ static bool deliver(const batch *b, size_t first, size_t count, lk_answer_fn ans
     for (size_t i = 0; i < count; i++) {
         g_autoptr(lk_results) results = b->replies[i].results;
         going = going &&
-                (answer(first + i, results, results ? NULL : &b->replies[i].failure, context) ||
+                (answer(first + i, results, results ? nullptr : &b->replies[i].failure, context) ||
                  lk_fail(error, LK_ERROR_CANCELLED, "stopped while searching"));
     }
     return going;
@@ -156,9 +156,9 @@ bool lk_search_many(lk_index *index, const lk_query *queries, size_t count,
                     const lk_search_options *options, lk_answer_fn answer, void *context,
                     lk_error *error)
 {
-    lk_search_options given = options ? *options : (lk_search_options){0};
+    lk_search_options given = options ? *options : (lk_search_options){};
     g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
-    g_autoptr(lk_plan) plan = view ? plan_for(view, queries, count, given, error) : NULL;
+    g_autoptr(lk_plan) plan = view ? plan_for(view, queries, count, given, error) : nullptr;
     if (!plan)
         return false;
 

@@ -30,9 +30,10 @@ enum {
     REACH_RUNGS = 22,      /* from 2 down to 1.008 */
 };
 
-static const float c_step = 0.707F, reach_step = 0.794F;
+constexpr float c_step = 0.707F;
+constexpr float reach_step = 0.794F;
 /* When k-means alone is closer than this to the scan, what is left is worth little. */
-static const double least_gap = 0.01;
+constexpr double least_gap = 0.01;
 
 typedef struct {
     float distance, key;
@@ -88,7 +89,7 @@ static void note_neighbours(const trial *t, size_t n, float *distances)
     }
 }
 
-static bool scan_for_queries(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool scan_for_queries(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const trial *t = context;
     size_t first = task * QUERIES_A_TASK, count = MIN(QUERIES_A_TASK, t->count - first);
@@ -135,7 +136,7 @@ static size_t count_examined(const lk_clusters *clusters, const query *q, lk_she
 
 static outcome play(const trial *t, const lk_shell *shell)
 {
-    outcome total = {0};
+    outcome total = {};
     for (const query *q = t->queries; q < t->queries + t->count; q++) {
         total.distance += sum_distances(q, shell);
         total.examined += (double)(shell ? count_examined(t->clusters, q, *shell) : t->all.count);
@@ -193,7 +194,7 @@ lk_shell lk_shell_tune(const lk_clusters *clusters, lk_matrix all, const GArray 
                .gain = -INFINITY};
     lk_parallel(threads, (count - 1) / QUERIES_A_TASK + 1, scan_for_queries, &t);
     t.kmeans = play(&t, &LK_NEAREST_CLUSTER);
-    t.scan = play(&t, NULL);
+    t.scan = play(&t, nullptr);
 
     try_shell(&t, t.best);
     for (double before = -INFINITY; t.gain > before; climb(&t))

@@ -20,7 +20,7 @@ enum {
     BYTES_A_THREAD = 4 << 20, /* less is not worth starting one */
 };
 
-G_STATIC_ASSERT((int)LK_SLAB == LK_RUN);
+static_assert((int)LK_SLAB == LK_RUN);
 
 typedef struct {
     lk_errand *errand;
@@ -62,7 +62,8 @@ static const char *open_slabs(const sieve *s, const lk_metric *metric, size_t fi
 {
     if (first == end)
         return "";
-    g_autofree char *name = g_strconcat(metric->choice.name, first ? ".last" : "", ".slabs", NULL);
+    g_autofree char *name =
+        g_strconcat(metric->choice.name, first ? ".last" : "", ".slabs", nullptr);
     lk_column_spec spec = {name,
                            .version = first ? (int64_t)end : 1,
                            .size = lk_slab_size(s->form.width),
@@ -73,7 +74,7 @@ static const char *open_slabs(const sieve *s, const lk_metric *metric, size_t fi
                            .last_id = s->corpus->keys[end - 1].id};
     const lk_cached *slabs = lk_corpus_records(s->corpus, &spec);
     return slabs->size >= lk_round_up(end - first, LK_SLAB) / LK_SLAB * spec.size ? slabs->data
-                                                                                  : NULL;
+                                                                                  : nullptr;
 }
 
 static void drop_leads_above(GArray *leads, float ceiling)
@@ -123,7 +124,7 @@ static bool mark_shown(const lk_corpus *corpus, size_t first, uint32_t *shown)
 {
     size_t rows = MIN(LK_SLAB, corpus->count - first);
     if (rows == LK_SLAB && !corpus->view->hidden)
-        return memset(shown, 0xFF, LK_SLAB / 8) != NULL;
+        return memset(shown, 0xFF, LK_SLAB / 8) != nullptr;
     uint32_t any = 0;
     for (size_t r = 0; r < rows; r++)
         any |= shown[r / 32] |= (uint32_t)lk_view_shows(corpus->view, corpus->keys[first + r].item)
@@ -164,7 +165,7 @@ static bool sweep_slabs(size_t task, unsigned worker, void *context)
     return true;
 }
 
-static bool haul(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool haul(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     sieve *s = context;
     net *n = &s->nets[task];

@@ -19,7 +19,7 @@ bool lk_space_of(const lk_term *term, lk_space *space)
 
 static float square_of(const float *vector, size_t padded)
 {
-    float sums[LK_LANES] = {0}, square = 0;
+    float sums[LK_LANES] = {}, square = 0;
     for (size_t i = 0; i < padded; i += LK_LANES)
         for (size_t l = 0; l < LK_LANES; l++)
             sums[l] += vector[i + l] * vector[i + l];

@@ -33,7 +33,7 @@ static lk_cursor *raw_items(lk_db *db)
 static const char *count_files(lk_view *view, int64_t item, lk_stack *stack)
 {
     const lk_name *names = lk_view_names(view, item);
-    bool offline = names->name != NULL;
+    bool offline = names->name != nullptr;
     for (const lk_name *name = names; name->name; name++, stack->files++)
         offline &= name->offline;
     if (item == stack->item)
@@ -78,9 +78,9 @@ static lk_stack stack_of(lk_view *view, int64_t item, bool may_pair)
 
 lk_stacks *lk_get_stacks(lk_index *index, const int64_t *items, size_t count, lk_error *error)
 {
-    g_autoptr(lk_view) view = lk_plan_view(index, &(lk_search_options){0}, error);
+    g_autoptr(lk_view) view = lk_plan_view(index, &(lk_search_options){}, error);
     if (!view)
-        return NULL;
+        return nullptr;
     bool has_raw = lk_cursor_finish(raw_items(view->db));
     lk_stacks *found = lk_arena_new(sizeof *found);
     lk_stack *stacks = lk_arena_keep(found, g_new(lk_stack, count));
@@ -139,10 +139,10 @@ static void fold_twins(lk_db *db, lk_stack *table, size_t bound)
 
 lk_stacks *lk_list(lk_index *index, const lk_search_options *options, size_t skip, lk_error *error)
 {
-    lk_search_options given = options ? *options : (lk_search_options){0};
+    lk_search_options given = options ? *options : (lk_search_options){};
     g_autoptr(lk_view) view = lk_plan_view(index, &given, error);
     if (!view)
-        return NULL;
+        return nullptr;
     size_t bound = lk_items_bound(view->db);
     g_autofree lk_stack *table = tabulate(view, bound);
     mark_offline(view->db, table, bound);

@@ -25,11 +25,11 @@ void *lk_term_ask(lk_term *term, const lk_descriptor *parts, size_t count)
     lk_corpus *corpus = term->corpus;
     term->query = parts[0];
     if (count == 1)
-        return NULL;
+        return nullptr;
     float *sums = g_new0(float, corpus->count);
     g_autofree float *distances = g_new(float, corpus->count);
     for (size_t n = 1; n < count; n++) {
-        lk_corpus_measure(corpus, term->metric, parts[n], NULL, corpus->count, distances);
+        lk_corpus_measure(corpus, term->metric, parts[n], nullptr, corpus->count, distances);
         add_least(corpus, distances, sums);
     }
     term->surcharges = sums;
@@ -65,7 +65,7 @@ typedef struct {
     float *values;
 } screening;
 
-static bool screen_part(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool screen_part(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const screening *s = context;
     size_t first = task * s->rows_a_task;
@@ -79,7 +79,7 @@ float *lk_term_screen(const lk_term *term, const lk_screen *screen)
     lk_corpus *corpus = term->corpus;
     const char *codes = lk_corpus_codes(corpus, screen->coding);
     if (!codes || !corpus->count)
-        return NULL;
+        return nullptr;
     size_t size = screen->coding->size(corpus->method->size);
     screening s = {term, screen, codes, size, BYTES_A_TASK / size + 1, g_new(float, corpus->count)};
     lk_parallel(term->threads, (corpus->count - 1) / s.rows_a_task + 1, screen_part, &s);
@@ -89,7 +89,7 @@ float *lk_term_screen(const lk_term *term, const lk_screen *screen)
 float *lk_term_bounds(const lk_term *term)
 {
     const lk_screen *screen = term->weight < 0 ? term->metric->cap : term->metric->bound;
-    float *bounds = screen && !term->corpus->scaling ? lk_term_screen(term, screen) : NULL;
-    add_surcharges(term, NULL, term->corpus->count, bounds);
+    float *bounds = screen && !term->corpus->scaling ? lk_term_screen(term, screen) : nullptr;
+    add_surcharges(term, nullptr, term->corpus->count, bounds);
     return bounds;
 }

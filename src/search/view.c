@@ -19,10 +19,10 @@ lk_view *lk_view_new(lk_db *db, const lk_search_options *options, const lk_index
     view->threads = index->threads;
     view->models = index->models;
     view->methods = lk_methods_load(db);
-    lk_filter_parse(options, &view->filter, NULL);
-    view->filter.folder = options->folder ? known_folder(db, options->folder) : NULL;
+    lk_filter_parse(options, &view->filter, nullptr);
+    view->filter.folder = options->folder ? known_folder(db, options->folder) : nullptr;
     view->hidden = lk_items_hidden(db, &view->filter, &view->hidden_count);
-    view->names = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lk_names_free);
+    view->names = g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)lk_names_free);
     return view;
 }
 

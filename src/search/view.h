@@ -25,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lk_view, lk_view_free)
 
 /* Holds the view's lock to the end of the block. */
 #define LK_HOLD(view) \
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) held = g_rec_mutex_locker_new(&(view)->lock)
+    [[maybe_unused]] g_autoptr(GRecMutexLocker) held = g_rec_mutex_locker_new(&(view)->lock)
 
 static inline bool lk_view_shows(const lk_view *view, int64_t item)
 {

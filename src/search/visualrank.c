@@ -12,10 +12,11 @@
 
 #include "base/partition.h"
 
-static const double usual_alpha = 0.15, least_alpha = 0.001;
-static const double tolerance = 1e-12;     /* of all ranks together */
-static const float copy_similarity = 0.6F; /* another view seldom keeps so many keypoints */
-static const double least_linked = 0.05;   /* of the jumps must land on a linked picture */
+constexpr double usual_alpha = 0.15;
+constexpr double least_alpha = 0.001;
+constexpr double tolerance = 1e-12;     /* of all ranks together */
+constexpr float copy_similarity = 0.6F; /* another view seldom keeps so many keypoints */
+constexpr double least_linked = 0.05;   /* of the jumps must land on a linked picture */
 
 typedef struct {
     uint32_t a, b;

@@ -130,7 +130,7 @@ static void visit(voyage *v, traveller *t, size_t cluster, size_t next)
         size_t panels = lists->starts[cluster + 1] - lists->starts[cluster];
         c.count += v->kernels->screen(v->probe, first_panel(atlas, lists, cluster), panels, width,
                                       v->doubt * LK_SIGN_ERROR, t->guesses.ceiling,
-                                      next == cluster ? NULL : first_panel(atlas, lists, next),
+                                      next == cluster ? nullptr : first_panel(atlas, lists, next),
                                       c.picks + c.count);
         v->panels += panels;
     }
@@ -254,7 +254,7 @@ typedef struct {
     atomic_size_t panels;
 } fleet;
 
-static bool sail(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool sail(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     fleet *f = context;
     lk_errand *errands = f->errands + task * f->crew;

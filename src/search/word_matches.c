@@ -47,7 +47,7 @@ static char **find_phrase(char **stems, char **phrase)
         if (!phrase[n])
             return stems;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void add_match(GArray *matches, lk_results *results, const lk_passage *passage, size_t start,
@@ -55,7 +55,7 @@ static void add_match(GArray *matches, lk_results *results, const lk_passage *pa
 {
     g_autofree char *words = g_strndup(passage->text + start, end - start);
     const lk_word_match *last =
-        matches->len ? &g_array_index(matches, lk_word_match, matches->len - 1) : NULL;
+        matches->len ? &g_array_index(matches, lk_word_match, matches->len - 1) : nullptr;
     if (last && last->source == lk_source_name(passage->source) && g_str_equal(last->words, words))
         return;
     lk_word_match match = {

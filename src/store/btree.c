@@ -18,7 +18,7 @@ typedef struct lk_node {
     lk_entry entries[ORDER];
 } node;
 
-G_STATIC_ASSERT(sizeof(node) == LK_NODE_SIZE);
+static_assert(sizeof(node) == LK_NODE_SIZE);
 
 static node *node_at(const GArray *forest, size_t n)
 {
@@ -102,7 +102,7 @@ void lk_btree_sweep(GArray *forest, size_t tree, bool (*keep)(lk_entry *entry, v
                     void *context)
 {
     for (node *leaf = find_leaf(forest, tree, -INFINITY); leaf;
-         leaf = leaf->next ? node_at(forest, leaf->next) : NULL) {
+         leaf = leaf->next ? node_at(forest, leaf->next) : nullptr) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < leaf->count; i++)
             if (keep(&leaf->entries[i], context))
@@ -132,6 +132,6 @@ bool lk_range_next(lk_range *range)
         end--;
     range->entries = leaf->entries + first;
     range->count = end - first;
-    range->leaf = end == leaf->count && leaf->next ? range->nodes + leaf->next : NULL;
+    range->leaf = end == leaf->count && leaf->next ? range->nodes + leaf->next : nullptr;
     return true;
 }

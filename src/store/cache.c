@@ -63,7 +63,7 @@ bool lk_cached_read(const lk_cached *cached, size_t offset, size_t size, void *o
     if (offset + size > cached->size)
         return false;
     return cached->file < 0 || cached->size <= SMALL
-               ? memcpy(out, (const char *)cached->data + offset, size) != NULL
+               ? memcpy(out, (const char *)cached->data + offset, size) != nullptr
                : pread(cached->file, out, size, (off_t)(sizeof(header) + offset)) == (ssize_t)size;
 }
 
@@ -79,11 +79,11 @@ static lk_cached *map(const request *r, int file, header h)
     lk_cached cached = {.size = h.size, .last_id = h.last_id, .origin = r->origin};
     if (fstat(file, &cached.status) != 0 || h.size > (size_t)cached.status.st_size - sizeof h ||
         (cached.file = fcntl(file, F_DUPFD_CLOEXEC, 0)) < 0)
-        return NULL;
-    header *start = mmap(NULL, sizeof h + h.size, PROT_READ, MAP_SHARED, file, 0);
+        return nullptr;
+    header *start = mmap(nullptr, sizeof h + h.size, PROT_READ, MAP_SHARED, file, 0);
     if (start == MAP_FAILED) {
         close(cached.file);
-        return NULL;
+        return nullptr;
     }
     if (h.size > SEGMENT)
         madvise(start, sizeof h + h.size, MADV_HUGEPAGE);
@@ -97,7 +97,7 @@ typedef struct {
     _Atomic uint64_t sum;
 } summing;
 
-static bool add_segment(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool add_segment(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     summing *s = context;
     s->sum += XXH3_64bits_withSeed(s->data + (s->first + task) * SEGMENT, SEGMENT, s->first + task);
@@ -127,19 +127,20 @@ static lk_cached *load(const request *r)
 {
     int file = open(r->path, (access(r->path, W_OK) ? O_RDONLY : O_RDWR) | O_CLOEXEC);
     if (file < 0)
-        return NULL;
+        return nullptr;
     header h;
     bool ours = pread(file, &h, sizeof h, 0) == sizeof h && has_descriptor(r->cache, h.last_id);
-    g_autoptr(lk_cached) cached = ours ? map(r, file, h) : NULL;
+    g_autoptr(lk_cached) cached = ours ? map(r, file, h) : nullptr;
     close(file);
-    return cached && checksum(r, cached, NULL) == h.checksum ? g_steal_pointer(&cached) : NULL;
+    return cached && checksum(r, cached, nullptr) == h.checksum ? g_steal_pointer(&cached)
+                                                                : nullptr;
 }
 
 /* The last id, or 0 if the catalogue failed. */
 static int64_t fill(const request *r, const lk_cached *start, FILE *out)
 {
     int64_t last_id = r->entry->fill(r->entry->context, start ? start->last_id : 0, out);
-    return lk_db_ok(r->cache.db, NULL) ? last_id : 0;
+    return lk_db_ok(r->cache.db, nullptr) ? last_id : 0;
 }
 
 /* Writes what follows `start`, if there is one, and then the header that vouches for it all. */
@@ -147,13 +148,13 @@ static lk_cached *write_to(const request *r, int file, const lk_cached *start)
 {
     g_autofree char *buffer = g_malloc(SEGMENT);
     int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
-    FILE *out = copy < 0 ? NULL : fdopen(copy, "w");
+    FILE *out = copy < 0 ? nullptr : fdopen(copy, "w");
     if (!out) {
         close(copy);
-        return NULL;
+        return nullptr;
     }
     setvbuf(out, buffer, _IOFBF, SEGMENT);
-    header h = {0};
+    header h = {};
     if (start)
         fseeko(out, (off_t)(sizeof h + start->size), SEEK_SET);
     else
@@ -162,9 +163,9 @@ static lk_cached *write_to(const request *r, int file, const lk_cached *start)
     h.size = (uint64_t)ftello(out) - sizeof h;
     bool written = !ferror(out);
     written &= fclose(out) == 0;
-    g_autoptr(lk_cached) cached = written && h.last_id ? map(r, file, h) : NULL;
+    g_autoptr(lk_cached) cached = written && h.last_id ? map(r, file, h) : nullptr;
     h.checksum = cached ? checksum(r, cached, start) : 0;
-    return cached && pwrite(file, &h, sizeof h, 0) == sizeof h ? g_steal_pointer(&cached) : NULL;
+    return cached && pwrite(file, &h, sizeof h, 0) == sizeof h ? g_steal_pointer(&cached) : nullptr;
 }
 
 static bool is_at(const char *path, const struct stat *status, struct stat *now)
@@ -177,17 +178,17 @@ static bool is_at(const char *path, const struct stat *status, struct stat *now)
 static lk_cached *replace(const request *r)
 {
     g_autofree char *directory = g_path_get_dirname(r->path);
-    g_autofree char *unfinished = g_strconcat(r->path, ".part", NULL);
+    g_autofree char *unfinished = g_strconcat(r->path, ".part", nullptr);
     mkdir(directory, 0700);
     int file = open(unfinished, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
-        return NULL;
-    lk_cached *cached = NULL;
+        return nullptr;
+    lk_cached *cached = nullptr;
     struct stat status;
     if (flock(file, LOCK_EX | LOCK_NB) == 0 && fstat(file, &status) == 0 &&
-        is_at(unfinished, &status, &(struct stat){0})) {
+        is_at(unfinished, &status, &(struct stat){})) {
         unlink(r->path); /* with nothing to overwrite, the file system need not wait for the disk */
-        cached = !status.st_size || ftruncate(file, 0) == 0 ? write_to(r, file, NULL) : NULL;
+        cached = !status.st_size || ftruncate(file, 0) == 0 ? write_to(r, file, nullptr) : nullptr;
         if (!cached || rename(unfinished, r->path) != 0)
             unlink(unfinished);
     }
@@ -210,7 +211,7 @@ static lk_cached *make_in_memory(const request *r, const lk_cached *start)
 
 static lk_cached *make(const request *r, const lk_cached *start)
 {
-    lk_cached *made = start && start->file >= 0 ? write_to(r, start->file, start) : NULL;
+    lk_cached *made = start && start->file >= 0 ? write_to(r, start->file, start) : nullptr;
     if (!start && r->path)
         made = replace(r);
     if (made)
@@ -240,7 +241,7 @@ static lk_cached *obtain(const request *r, lk_shelved *place)
 {
     if (!still_serves(r, place)) {
         lk_cached_unref(place->cached);
-        place->cached = r->path ? load(r) : NULL;
+        place->cached = r->path ? load(r) : nullptr;
         place->catalogue = lk_db_loan(r->cache.db)->inode;
     }
     if (!place->cached || place->cached->last_id < r->entry->least_id) {
@@ -260,7 +261,7 @@ lk_cached *lk_cache_obtain(lk_cache cache, const lk_cache_entry *entry)
     request r = {cache, entry, path,
                  XXH3_64bits_withSeed(&entry->recipe, sizeof entry->recipe, cache.method->epoch)};
     lk_shelf *shelf = lk_db_loan(cache.db)->shelf;
-    g_auto(lk_shelved) own = {0};
+    g_auto(lk_shelved) own = {};
     lk_shelved *place = shelf ? lk_shelf_place(shelf, path) : &own;
     g_mutex_lock(&place->lock);
     lk_cached *cached = obtain(&r, place);
@@ -270,14 +271,14 @@ lk_cached *lk_cache_obtain(lk_cache cache, const lk_cache_entry *entry)
 
 static char *cache_directory(const lk_db *db)
 {
-    return lk_db_directory(db) ? g_build_filename(lk_db_directory(db), "cache", NULL) : NULL;
+    return lk_db_directory(db) ? g_build_filename(lk_db_directory(db), "cache", nullptr) : nullptr;
 }
 
 char *lk_cache_path(const lk_db *db, const lk_stored_method *method, const char *name)
 {
     g_autofree char *directory = cache_directory(db);
-    g_autofree char *stem = g_uri_escape_string(method->name, NULL, FALSE);
-    return directory ? g_strdup_printf("%s/%s.%s" SUFFIX, directory, stem, name) : NULL;
+    g_autofree char *stem = g_uri_escape_string(method->name, nullptr, FALSE);
+    return directory ? g_strdup_printf("%s/%s.%s" SUFFIX, directory, stem, name) : nullptr;
 }
 
 /* Our files alone, unfinished ones included: the index may be in a folder that had a cache/ before.
@@ -286,10 +287,10 @@ static GPtrArray *list_cache(const lk_db *db)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *directory = cache_directory(db);
-    g_autoptr(GDir) listing = directory ? g_dir_open(directory, 0, NULL) : NULL;
+    g_autoptr(GDir) listing = directory ? g_dir_open(directory, 0, nullptr) : nullptr;
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         if (strstr(name, SUFFIX))
-            g_ptr_array_add(paths, g_build_filename(directory, name, NULL));
+            g_ptr_array_add(paths, g_build_filename(directory, name, nullptr));
     return paths;
 }
 

@@ -28,8 +28,8 @@ static lk_document *write_card(lk_db *db, int64_t item)
 {
     g_auto(lk_dossier) dossier = lk_dossier_of(db, item);
     if (!dossier.shown)
-        return NULL;
-    g_autofree char *camera = dossier.camera ? lk_fold(dossier.camera) : NULL;
+        return nullptr;
+    g_autofree char *camera = dossier.camera ? lk_fold(dossier.camera) : nullptr;
     lk_run(db, "INSERT INTO card VALUES (?, ?, ?, ?)", lk_int(item), lk_int(dossier.date),
            lk_text(camera), lk_int(dossier.rating));
     for (guint n = 0; n < dossier.passages->len; n++)

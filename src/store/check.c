@@ -48,7 +48,7 @@ static void check_descriptors(lk_db *db, const lk_stored_method *method)
         if (method->traits & LK_VECTOR && !all_finite(stored.descriptor))
             lk_db_damaged(db, "a descriptor holds a value that is not a number");
 
-    g_autoptr(GHashTable) lacking = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) lacking = g_hash_table_new(nullptr, nullptr);
     if (method->complete && lk_method_find_lacking(db, method, lacking) > 0)
         lk_db_damaged(db, "an item has lost a descriptor");
 }
@@ -57,7 +57,7 @@ static void check_tag_copy(lk_db *db)
 {
     if (!lk_db_directory(db))
         return;
-    g_autofree char *path = g_build_filename(lk_db_directory(db), LK_TAG_COPY, NULL);
+    g_autofree char *path = g_build_filename(lk_db_directory(db), LK_TAG_COPY, nullptr);
     lk_error flaw;
     g_autoptr(lk_db) copy = lk_tag_copy_open(path, &flaw);
     if (copy)

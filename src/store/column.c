@@ -27,7 +27,7 @@ static int64_t write_rows(const column *c, lk_cursor *row, FILE *out)
 {
     const lk_column_spec *spec = c->spec;
     g_autofree void *aligned = g_malloc(c->cache.method->size), *record = g_malloc(spec->size);
-    lk_stored_descriptor source = {0};
+    lk_stored_descriptor source = {};
     while (source.key.id < c->last_id && !ferror(out) && read_next(c, row, &source, aligned)) {
         memset(record, 0, spec->size);
         if (spec->derive)
@@ -50,7 +50,7 @@ static size_t bytes_for(const lk_column_spec *spec, size_t rows)
     return spec->size * (spec->by_run ? (rows + LK_RUN - 1) / LK_RUN : rows);
 }
 
-static bool encode_run(size_t task, G_GNUC_UNUSED unsigned worker, void *context)
+static bool encode_run(size_t task, [[maybe_unused]] unsigned worker, void *context)
 {
     const runs *r = context;
     const lk_column_spec *spec = r->column->spec;
@@ -65,7 +65,7 @@ static int64_t write_runs(const column *c, lk_cursor *row, FILE *out)
     size_t room = MIN(c->cache.threads, MOST_RUNS) * LK_RUN, size = c->cache.method->size;
     g_autofree char *vectors = g_malloc_n(room, size),
                     *records = g_malloc(bytes_for(c->spec, room));
-    lk_stored_descriptor source = {0};
+    lk_stored_descriptor source = {};
     for (runs r = {c, vectors, records, room}; r.count == room && !ferror(out);) {
         for (r.count = 0; r.count < room && source.key.id < c->last_id; r.count++)
             if (!read_next(c, row, &source, vectors + r.count * size))

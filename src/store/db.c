@@ -31,7 +31,8 @@ struct lk_db {
 
 static char *remedy_for(const lk_db *db)
 {
-    g_autofree char *copy = g_build_filename(db->directory ? db->directory : "", LK_TAG_COPY, NULL);
+    g_autofree char *copy =
+        g_build_filename(db->directory ? db->directory : "", LK_TAG_COPY, nullptr);
     g_autofree char *word = g_shell_quote(copy);
     if (g_str_has_suffix(db->path, "/" LK_TAG_COPY))
         return g_strdup("move it away, and 'likeness index' makes it again from the catalogue");
@@ -39,7 +40,7 @@ static char *remedy_for(const lk_db *db)
         return g_strdup("restore it from a backup, or move it away and index again");
     return g_strconcat("restore it from a backup, or move it away, index again, and get your tags "
                        "back with: likeness tag import ",
-                       word, NULL);
+                       word, nullptr);
 }
 
 void lk_db_damaged(lk_db *db, const char *flaw)
@@ -85,7 +86,7 @@ static void free_cursor(void *data)
 /* This does nothing to a database that has been made already. */
 static void leave_room_for_seals(lk_db *db)
 {
-    sqlite3_file_control(db->connection, NULL, SQLITE_FCNTL_RESERVE_BYTES, &(int){LK_SEAL_SIZE});
+    sqlite3_file_control(db->connection, nullptr, SQLITE_FCNTL_RESERVE_BYTES, &(int){LK_SEAL_SIZE});
     lk_db_script(db, "PRAGMA page_size = " G_STRINGIFY(LK_PAGE_SIZE));
 }
 
@@ -93,7 +94,7 @@ lk_db *lk_db_open(const char *path, int flags)
 {
     lk_db *db = g_new0(lk_db, 1);
     db->path = g_strdup(path);
-    db->directory = flags & SQLITE_OPEN_MEMORY ? NULL : g_path_get_dirname(path);
+    db->directory = flags & SQLITE_OPEN_MEMORY ? nullptr : g_path_get_dirname(path);
     db->cursors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_cursor);
     /* SQLite would make the file readable by all, and gives its log files the same mode. */
     if (flags & SQLITE_OPEN_CREATE)
@@ -103,7 +104,7 @@ lk_db *lk_db_open(const char *path, int flags)
         return db;
     sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS);
     /* With its log files left in place, a database can be read from a read-only folder. */
-    sqlite3_file_control(db->connection, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    sqlite3_file_control(db->connection, nullptr, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     if (flags & SQLITE_OPEN_CREATE)
         leave_room_for_seals(db);
     return db;
@@ -118,12 +119,12 @@ lk_loan *lk_db_loan(lk_db *db)
 static void empty_log(sqlite3 *connection)
 {
     sqlite3_busy_timeout(connection, LOG_PATIENCE_MS);
-    sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_wal_checkpoint_v2(connection, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
     sqlite3_busy_timeout(connection, BUSY_TIMEOUT_MS);
 }
 
-static int after_commit(G_GNUC_UNUSED void *context, sqlite3 *connection,
-                        G_GNUC_UNUSED const char *name, int pages)
+static int after_commit([[maybe_unused]] void *context, sqlite3 *connection,
+                        [[maybe_unused]] const char *name, int pages)
 {
     if (pages >= LONGEST_LOG)
         empty_log(connection);
@@ -135,7 +136,7 @@ void lk_db_tend_log(lk_db *db)
 {
     db->tends_log = !db->failure.status;
     if (db->tends_log)
-        sqlite3_wal_hook(db->connection, after_commit, NULL);
+        sqlite3_wal_hook(db->connection, after_commit, nullptr);
 }
 
 void lk_db_close(lk_db *db)
@@ -174,7 +175,7 @@ bool lk_db_ok(const lk_db *db, lk_error *error)
 void lk_db_script(lk_db *db, const char *sql)
 {
     if (!db->failure.status)
-        note(db, sqlite3_exec(db->connection, sql, NULL, NULL, NULL));
+        note(db, sqlite3_exec(db->connection, sql, nullptr, nullptr, nullptr));
 }
 
 void lk_db_begin(lk_db *db)
@@ -221,9 +222,9 @@ static int bind(sqlite3_stmt *statement, int n, lk_value value)
     case SQLITE_BLOB:
         return sqlite3_bind_blob64(statement, n, value.bytes, value.size, SQLITE_STATIC);
     default:
-        return value.bytes
-                   ? sqlite3_bind_pointer(statement, n, (void *)value.bytes, LK_POINTER_TYPE, NULL)
-                   : sqlite3_bind_null(statement, n);
+        return value.bytes ? sqlite3_bind_pointer(statement, n, (void *)value.bytes,
+                                                  LK_POINTER_TYPE, nullptr)
+                           : sqlite3_bind_null(statement, n);
     }
 }
 
@@ -236,7 +237,7 @@ lk_cursor *lk_db_cursor(lk_db *db, const char *sql, const lk_value *values)
         cursor->db = db;
         g_hash_table_insert(db->cursors, g_strdup(sql), cursor);
         if (!db->failure.status)
-            note(db, sqlite3_prepare_v2(db->connection, sql, -1, &cursor->statement, NULL));
+            note(db, sqlite3_prepare_v2(db->connection, sql, -1, &cursor->statement, nullptr));
     }
     for (int n = 1; n <= sqlite3_bind_parameter_count(cursor->statement); n++)
         note(db, bind(cursor->statement, n, values[n]));

@@ -115,7 +115,7 @@ lk_value lk_value_at(lk_cursor *cursor, int column);
 int64_t lk_cursor_finish(lk_cursor *cursor);
 
 /* lk_select(db, "SELECT name FROM method WHERE id = ?", lk_int(id)) is a cursor. */
-#define lk_select(db, sql, ...) lk_db_cursor(db, sql, (const lk_value[]){{0}, __VA_ARGS__})
+#define lk_select(db, sql, ...) lk_db_cursor(db, sql, (const lk_value[]){{}, __VA_ARGS__})
 /* The same for a statement that gives one number or none. */
 #define lk_run(...) lk_cursor_finish(lk_select(__VA_ARGS__))
 

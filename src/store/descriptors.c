@@ -69,12 +69,12 @@ lk_stored_method *lk_methods_named(const GPtrArray *methods, const char *name)
         if (g_ascii_strcasecmp(method->name, name) == 0)
             return method;
     }
-    return NULL;
+    return nullptr;
 }
 
 lk_stored_method *lk_methods_find(const GPtrArray *methods, const char *name, lk_error *error)
 {
-    lk_stored_method *method = name ? lk_methods_named(methods, name) : NULL;
+    lk_stored_method *method = name ? lk_methods_named(methods, name) : nullptr;
     if (method)
         return method;
     g_autoptr(GString) valid = g_string_new(methods->len ? "" : "none");
@@ -83,7 +83,7 @@ lk_stored_method *lk_methods_find(const GPtrArray *methods, const char *name, lk
                                ((lk_stored_method *)methods->pdata[i])->name);
     lk_set_error(error, LK_ERROR_USAGE, "there is no method '%s' here; choose from %s",
                  name ? name : "", valid->str);
-    return NULL;
+    return nullptr;
 }
 
 void lk_method_drop(lk_db *db, const char *name)

@@ -26,7 +26,7 @@ bool lk_dismissal_next(lk_cursor *cursor, const uint8_t *hashes[2])
 
 static bool find_items(lk_db *db, const char *const *files, GArray *items, lk_error *error)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (; files && *files; files++) {
         char *name = lk_files_known_as(db, *files);
         int64_t item = name ? lk_file_item(db, name) : 0;

@@ -50,9 +50,9 @@ char **lk_folder_names(const char *name, size_t folder_length)
 /* NULL if it is blank, or there already. */
 static lk_passage *add(gathering *g, int64_t source, const char *bytes)
 {
-    g_autofree char *text = lk_decode(bytes, strlen(bytes), NULL);
+    g_autofree char *text = lk_decode(bytes, strlen(bytes), nullptr);
     bool fresh = g_hash_table_add(g->seen, g_strdup_printf("%d %s", (int)source, text));
-    return fresh ? lk_passages_add(g->dossier.passages, (lk_source)source, text) : NULL;
+    return fresh ? lk_passages_add(g->dossier.passages, (lk_source)source, text) : nullptr;
 }
 
 static void add_tags(gathering *g, int64_t item)
@@ -84,7 +84,7 @@ static void add_mentions(gathering *g, const char *target)
                   lk_text(target));
     for (; g->mentions < MOST_MENTIONS && lk_next(row); g->mentions++) {
         int field = (int)CLAMP(lk_int_at(row, 0), 0, LK_FIELD_DATE + LK_DATE_ORIGINAL);
-        lk_passage *passage = field < LK_SOURCES ? add(g, field, lk_text_at(row, 1)) : NULL;
+        lk_passage *passage = field < LK_SOURCES ? add(g, field, lk_text_at(row, 1)) : nullptr;
         if (passage) {
             passage->distance = (unsigned)lk_int_at(row, 2);
             passage->origin = g_strdup(lk_text_at(row, 3));
@@ -143,7 +143,7 @@ static void add_facts(gathering *g, int64_t item)
 lk_dossier lk_dossier_of(lk_db *db, int64_t item)
 {
     g_autoptr(lk_labels) sidecars = lk_labels_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     gathering g = {db, {.passages = lk_passages_new()}, sidecars, seen, 0};
     add_tags(&g, item);
     add_labels(&g, item);

@@ -76,7 +76,7 @@ bool lk_file_find_absent(lk_db *db, const lk_stamp *stamp, lk_file *file)
         " AND inode = ? AND size = ? AND mtime = ? AND ctime = ? AND ctime != 0",
         lk_int(stamp->inode), lk_int(stamp->size), lk_int(stamp->mtime), lk_int(stamp->ctime));
     bool found = lk_file_next(row, file);
-    file->path = NULL;
+    file->path = nullptr;
     return found;
 }
 
@@ -113,7 +113,7 @@ void lk_files_prune(lk_db *db, int64_t folder, const char *path)
 
 static const char *next_parting(const char *path)
 {
-    return *path ? strchrnul(path + 1, '/') : NULL;
+    return *path ? strchrnul(path + 1, '/') : nullptr;
 }
 
 /* Runs `sql` with the part of `name` before `path` as ?1, and `path` as ?2. */
@@ -205,7 +205,7 @@ char *lk_files_known_as(lk_db *db, const char *path)
     if (lk_files_known(db, absolute))
         return g_steal_pointer(&absolute);
     g_autofree char *resolved = lk_path_resolve(path);
-    return lk_files_known(db, resolved) ? g_steal_pointer(&resolved) : NULL;
+    return lk_files_known(db, resolved) ? g_steal_pointer(&resolved) : nullptr;
 }
 
 size_t lk_files_remove(lk_db *db, const char *path)

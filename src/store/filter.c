@@ -88,7 +88,7 @@ static bool lies_in(char **folders, const char *key)
 bool lk_name_in_categories(lk_db *db, const lk_filter *filter, int64_t item, const char *name,
                            size_t folder_length)
 {
-    g_auto(GStrv) folders = filter->categories ? lk_folder_names(name, folder_length) : NULL;
+    g_auto(GStrv) folders = filter->categories ? lk_folder_names(name, folder_length) : nullptr;
     for (char **key = filter->categories; key && *key; key++)
         if (!lies_in(folders, *key) &&
             !lk_run(db, "SELECT keyword OR tag FROM category WHERE key = ? AND item = ?",

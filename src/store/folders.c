@@ -23,7 +23,7 @@ static char **unpack(const char *packed, size_t size)
     GPtrArray *texts = g_ptr_array_new();
     for (size_t at = 0; at < size; at += strnlen(packed + at, size - at) + 1)
         g_ptr_array_add(texts, g_strndup(packed + at, size - at));
-    g_ptr_array_add(texts, NULL);
+    g_ptr_array_add(texts, nullptr);
     return (char **)g_ptr_array_free(texts, FALSE);
 }
 
@@ -72,12 +72,12 @@ lk_folder *lk_folders_holding(const GPtrArray *folders, const char *path)
         if (place < folders->len && g_str_equal(((lk_folder *)folders->pdata[place])->path, part))
             return folders->pdata[place];
     }
-    return NULL;
+    return nullptr;
 }
 
 void lk_folder_save(lk_db *db, lk_folder *folder)
 {
-    g_autoptr(GString) excludes = g_string_new(NULL);
+    g_autoptr(GString) excludes = g_string_new(nullptr);
     for (char **glob = folder->excludes; *glob; glob++)
         g_string_append_len(excludes, *glob, (gssize)strlen(*glob) + 1);
     folder->id =

@@ -28,7 +28,7 @@ static void add_passage(lk_document *document, const lk_passage *passage)
     lk_words_add_compounds(words);
     long column = UNIT_COLUMN + lround(OCTAVE * log2(lk_passage_weight(passage, length)));
     GString **text = &document->columns[CLAMP(column, 0, COLUMNS - 1)];
-    *text = *text ? *text : g_string_new(NULL);
+    *text = *text ? *text : g_string_new(nullptr);
     for (unsigned voice = 0; voice < MIN(passage->voices, MOST_VOICES); voice++)
         for (size_t n = 0; n < words->len; n++) {
             g_string_append(*text, !(*text)->len ? "" : n == 0 || n == length ? FENCE : " ");
@@ -55,9 +55,9 @@ void lk_document_free(lk_document *document)
 
 void lk_document_add(lk_db *db, const lk_document *document)
 {
-    lk_value values[2 + COLUMNS] = {{0}, lk_int(document->item)};
+    lk_value values[2 + COLUMNS] = {{}, lk_int(document->item)};
     for (size_t c = 0; c < COLUMNS; c++)
-        values[2 + c] = lk_text(document->columns[c] ? document->columns[c]->str : NULL);
+        values[2 + c] = lk_text(document->columns[c] ? document->columns[c]->str : nullptr);
     lk_cursor_finish(lk_db_cursor(db,
                                   "INSERT INTO words(rowid, " LK_WORD_COLUMNS
                                   ") VALUES (?, ?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
@@ -72,7 +72,7 @@ void lk_document_delete(lk_db *db, int64_t item)
 /* NULL after a failure. */
 static fts5_api *fts5_of(lk_db *db)
 {
-    fts5_api *fts = NULL;
+    fts5_api *fts = nullptr;
     lk_run(db, "SELECT fts5(?)", lk_pointer((void *)&fts));
     return fts;
 }
@@ -87,7 +87,7 @@ static float column_weight(int column)
 /* An auxiliary function of FTS5: adds the current row to the GArray that it is given. A word and
  * its compound are one occurrence, so the heavier counts. */
 static void collect(const Fts5ExtensionApi *api, Fts5Context *row,
-                    G_GNUC_UNUSED sqlite3_context *call, G_GNUC_UNUSED int count,
+                    [[maybe_unused]] sqlite3_context *call, [[maybe_unused]] int count,
                     sqlite3_value **arguments)
 {
     lk_posting posting = {(uint32_t)api->xRowid(row), 0};
@@ -109,7 +109,7 @@ GArray *lk_fulltext_find(lk_db *db, const lk_clause *clause)
     GArray *postings = g_array_new(FALSE, FALSE, sizeof(lk_posting));
     fts5_api *fts = fts5_of(db);
     if (fts)
-        fts->xCreateFunction(fts, "collect", NULL, collect, NULL);
+        fts->xCreateFunction(fts, "collect", nullptr, collect, nullptr);
     g_autofree char *query =
         clause->compound ? g_strdup_printf("\"%s\" OR \"%s\"", clause->phrase, clause->compound)
                          : g_strdup_printf("\"%s\"", clause->phrase);
@@ -118,8 +118,8 @@ GArray *lk_fulltext_find(lk_db *db, const lk_clause *clause)
     return postings;
 }
 
-static int add_stem(void *stems, G_GNUC_UNUSED int flags, const char *stem, int length,
-                    G_GNUC_UNUSED int start, G_GNUC_UNUSED int end)
+static int add_stem(void *stems, [[maybe_unused]] int flags, const char *stem, int length,
+                    [[maybe_unused]] int start, [[maybe_unused]] int end)
 {
     g_ptr_array_add(stems, g_strndup(stem, (size_t)length));
     return SQLITE_OK;
@@ -137,6 +137,6 @@ char **lk_fulltext_stems(lk_db *db, const char *words)
         porter.xTokenize(stemmer, stems, FTS5_TOKENIZE_QUERY, words, (int)strlen(words), add_stem);
         porter.xDelete(stemmer);
     }
-    g_ptr_array_add(stems, NULL);
+    g_ptr_array_add(stems, nullptr);
     return (char **)g_ptr_array_free(stems, FALSE);
 }

@@ -34,15 +34,15 @@ static char *default_directory(void)
 {
     const char *named = g_getenv("LIKENESS_INDEX");
     return named && *named ? g_strdup(named)
-                           : g_build_filename(g_get_user_data_dir(), "likeness", "index", NULL);
+                           : g_build_filename(g_get_user_data_dir(), "likeness", "index", nullptr);
 }
 
 lk_index *lk_open(const lk_open_options *options)
 {
-    lk_open_options given = options ? *options : (lk_open_options){0};
+    lk_open_options given = options ? *options : (lk_open_options){};
     g_autofree char *directory = given.directory ? g_strdup(given.directory) : default_directory();
     lk_index *index = g_new0(lk_index, 1);
-    index->directory = g_canonicalize_filename(directory, NULL);
+    index->directory = g_canonicalize_filename(directory, nullptr);
     index->threads = given.threads ? given.threads : g_get_num_processors();
     index->stock = g_new(lk_stock, 1);
     *index->stock = (lk_stock){
@@ -79,14 +79,14 @@ void lk_close(lk_index *index)
 
 static char *catalog_path(const lk_index *index)
 {
-    return g_build_filename(index->directory, "catalog.db", NULL);
+    return g_build_filename(index->directory, "catalog.db", nullptr);
 }
 
 /* A rollback journal is used only while the catalogue is being made. If a kill leaves one behind,
  * it takes a writer to clear it up. */
 static bool is_unmade(const char *path)
 {
-    g_autofree char *journal = g_strconcat(path, "-journal", NULL);
+    g_autofree char *journal = g_strconcat(path, "-journal", nullptr);
     return (access(path, F_OK) != 0 && errno == ENOENT) || access(journal, F_OK) == 0;
 }
 
@@ -103,7 +103,7 @@ lk_index *lk_index_in_memory(const char *const *features, const lk_open_options 
     lk_index *index = lk_open(options);
     index->features = g_strdupv((char **)features);
     index->memory = open_memory(index);
-    lk_schema_create(index->memory, NULL);
+    lk_schema_create(index->memory, nullptr);
     return index;
 }
 
@@ -127,7 +127,7 @@ static lk_db *borrow(lk_stock *stock, const char *path)
 
 static void say_there_is_none(const lk_index *index, lk_error *error)
 {
-    g_autofree char *copy = g_build_filename(index->directory, LK_TAG_COPY, NULL);
+    g_autofree char *copy = g_build_filename(index->directory, LK_TAG_COPY, nullptr);
     lk_set_error(error, LK_ERROR_NOT_FOUND,
                  "there is no index in %s yet; make one with 'likeness index FOLDER'%s",
                  index->directory,
@@ -141,7 +141,7 @@ static lk_db *open_reader(const lk_index *index, bool snapshot, lk_error *error)
     if (index->memory)
         return open_memory(index);
     g_autofree char *path = catalog_path(index);
-    g_autoptr(lk_db) db = is_unmade(path) ? NULL : borrow(index->stock, path);
+    g_autoptr(lk_db) db = is_unmade(path) ? nullptr : borrow(index->stock, path);
     lk_error cause = {.status = LK_ERROR_NOT_FOUND};
     if (db && snapshot)
         lk_run(db, "BEGIN");
@@ -150,7 +150,7 @@ static lk_db *open_reader(const lk_index *index, bool snapshot, lk_error *error)
     if (cause.status == LK_ERROR_NOT_FOUND || is_unmade(path))
         say_there_is_none(index, &cause);
     lk_fail_as(error, &cause);
-    return NULL;
+    return nullptr;
 }
 
 lk_db *lk_index_snapshot(const lk_index *index, lk_error *error)
@@ -166,7 +166,7 @@ lk_db *lk_index_follow(const lk_index *index, lk_error *error)
 bool lk_index_exists(const lk_index *index, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_follow(index, error);
-    return db != NULL;
+    return db != nullptr;
 }
 
 uint64_t lk_revision(lk_index *index)
@@ -174,13 +174,13 @@ uint64_t lk_revision(lk_index *index)
     lk_stock *stock = index->stock;
     g_autofree char *path = catalog_path(index);
     g_mutex_lock(&stock->watching);
-    if (stock->watcher &&
-        (lk_db_loan(stock->watcher)->inode != inode_of(path) || !lk_db_ok(stock->watcher, NULL))) {
+    if (stock->watcher && (lk_db_loan(stock->watcher)->inode != inode_of(path) ||
+                           !lk_db_ok(stock->watcher, nullptr))) {
         g_clear_pointer(&stock->watcher, lk_db_free);
         stock->seen = -1;
     }
     if (!stock->watcher)
-        stock->watcher = lk_index_follow(index, NULL);
+        stock->watcher = lk_index_follow(index, nullptr);
     int64_t version = stock->watcher ? lk_run(stock->watcher, "PRAGMA data_version") : 0;
     uint64_t revision = stock->revision += version != stock->seen;
     stock->seen = version;
@@ -203,7 +203,7 @@ void lk_index_give_reader(const lk_index *index, lk_reader *reader)
 /* A folder that holds other things keeps its mode; our files in it are private all the same. */
 static bool make_directory(const char *directory, lk_error *error)
 {
-    g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(directory, 0, nullptr);
     if (listing && !g_dir_read_name(listing))
         chmod(directory, 0700);
     return g_mkdir_with_parents(directory, 0700) == 0 ||
@@ -213,7 +213,7 @@ static bool make_directory(const char *directory, lk_error *error)
 /* The lock file holds its owner's process number, for the message of whoever comes second. */
 static bool take_lock(lk_writer *writer, const char *directory, lk_error *error)
 {
-    g_autofree char *path = g_build_filename(directory, "lock", NULL);
+    g_autofree char *path = g_build_filename(directory, "lock", nullptr);
     writer->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (writer->lock >= 0 && flock(writer->lock, LOCK_EX | LOCK_NB) == 0) {
         dprintf(writer->lock, "%-10d\n", (int)getpid());
@@ -222,8 +222,8 @@ static bool take_lock(lk_writer *writer, const char *directory, lk_error *error)
     if (errno != EWOULDBLOCK)
         return lk_fail_errno(error, "cannot write the index in %s", directory);
 
-    g_autofree char *owner = NULL;
-    g_file_get_contents(path, &owner, NULL, NULL);
+    g_autofree char *owner = nullptr;
+    g_file_get_contents(path, &owner, nullptr, nullptr);
     return lk_fail(error, LK_ERROR_BUSY,
                    "another run (process %s) is writing the index in %s; try again when it is done",
                    owner && *owner ? g_strstrip(owner) : "unknown", directory);
@@ -260,14 +260,14 @@ static lk_writer *open_writer(const lk_index *index, bool filling, lk_error *err
 {
     if (index->memory) {
         lk_set_error(error, LK_ERROR_USAGE, "feature files cannot be changed; import them instead");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
     *writer = (lk_writer){.lock = -1};
     bool ready = make_directory(index->directory, error) &&
                  take_lock(writer, index->directory, error) &&
                  open_catalog(writer, index, filling, error);
-    return ready ? g_steal_pointer(&writer) : NULL;
+    return ready ? g_steal_pointer(&writer) : nullptr;
 }
 
 lk_writer *lk_index_write(const lk_index *index, lk_error *error)
@@ -287,7 +287,7 @@ lk_writer *lk_index_amend(const lk_index *index, lk_error *error)
     g_autoptr(lk_writer) writer = g_new(lk_writer, 1);
     *writer = (lk_writer){.lock = -1};
     bool ready = lk_index_exists(index, error) && open_catalog(writer, index, false, error);
-    return ready ? g_steal_pointer(&writer) : NULL;
+    return ready ? g_steal_pointer(&writer) : nullptr;
 }
 
 void lk_writer_close(lk_writer *writer)

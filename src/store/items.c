@@ -59,7 +59,7 @@ GBytes *lk_item_preview(lk_db *db, int64_t item, double seconds, lk_size *size)
                   " FROM preview JOIN item ON id = item WHERE item = ?1",
                   lk_int(item), lk_real(seconds));
     if (!lk_next(row))
-        return NULL;
+        return nullptr;
     *size = (lk_size){(int)lk_int_at(row, 1), (int)lk_int_at(row, 2)};
     size_t length;
     const void *jpeg = lk_blob_at(row, 0, &length);
@@ -84,18 +84,18 @@ lk_image *lk_preview_at(lk_index *index, int64_t item, double seconds, int width
 {
     if (width < 1 || height < 1) {
         lk_set_error(error, LK_ERROR_USAGE, "a preview cannot fit %dx%d pixels", width, height);
-        return NULL;
+        return nullptr;
     }
     g_autoptr(lk_db) db = lk_index_follow(index, error);
     if (!db)
-        return NULL;
-    g_autoptr(GBytes) jpeg = lk_item_preview(db, item, seconds, &(lk_size){0});
+        return nullptr;
+    g_autoptr(GBytes) jpeg = lk_item_preview(db, item, seconds, &(lk_size){});
     if (jpeg)
-        return lk_preview_decode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg), width,
+        return lk_preview_decode(g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg), width,
                                  height, error);
     if (lk_db_ok(db, error))
         lk_set_error(error, LK_ERROR_NOT_FOUND, "item %" G_GINT64_FORMAT " has no preview", item);
-    return NULL;
+    return nullptr;
 }
 
 lk_image *lk_preview(lk_index *index, int64_t item, int width, int height, lk_error *error)

@@ -27,8 +27,8 @@ lk_model *lk_method_model(lk_db *db, const lk_stored_method *method, lk_rack *ra
                           unsigned threads, lk_error *error)
 {
     g_auto(lk_model_record) record = lk_model_record_load(db, method);
-    lk_model *model = lk_db_ok(db, error) ? lk_rack_get(rack, &record, threads, error) : NULL;
+    lk_model *model = lk_db_ok(db, error) ? lk_rack_get(rack, &record, threads, error) : nullptr;
     if (model && lk_model_dimensions(model) * sizeof(float) != method->size)
         lk_db_damaged(db, "a method does not fit its model");
-    return lk_db_ok(db, error) ? model : NULL;
+    return lk_db_ok(db, error) ? model : nullptr;
 }

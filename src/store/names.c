@@ -23,7 +23,7 @@ static void add_file_names(lk_db *db, int64_t item, const lk_filter *filter, GAr
         "SELECT name, device, inode, state, path, kind FROM shown JOIN item ON item.id = item"
         " WHERE item = ?2 AND " PASSES " ORDER BY device, inode, state, linked, name",
         lk_text(filter->folder), lk_int(item));
-    for (lk_name last = {0}; lk_next(row);) {
+    for (lk_name last = {}; lk_next(row);) {
         const char *name = lk_text_at(row, 0);
         if ((last.name && last.device == lk_int_at(row, 1) && last.inode == lk_int_at(row, 2)) ||
             !lk_name_in_categories(db, filter, item, name,
@@ -59,7 +59,7 @@ void lk_names_free(lk_name *names)
 GHashTable *lk_items_first_by_name(lk_db *db, const lk_filter *filter, const bool *among,
                                    size_t bound, size_t wanted)
 {
-    GHashTable *items = g_hash_table_new(NULL, NULL);
+    GHashTable *items = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) folders = lk_folders_load(db);
     for (guint i = 0; i < folders->len; i++) {
         const lk_folder *folder = folders->pdata[i];
@@ -71,7 +71,7 @@ GHashTable *lk_items_first_by_name(lk_db *db, const lk_filter *filter, const boo
             int64_t item = lk_int_at(row, 0);
             if ((size_t)item >= bound || !among[item])
                 continue;
-            g_autofree char *name = g_strconcat(folder->path, lk_text_at(row, 1), NULL);
+            g_autofree char *name = g_strconcat(folder->path, lk_text_at(row, 1), nullptr);
             if (filter->folder && !lk_path_below(name, filter->folder))
                 continue;
             found += g_hash_table_add(items, GSIZE_TO_POINTER(item)) &&

@@ -63,13 +63,13 @@ static lk_original *open_original(lk_db *db, int64_t item, lk_error *error)
     }
     if (!known)
         lk_fail_no_item(db, item, error);
-    return NULL;
+    return nullptr;
 }
 
 lk_original *lk_open_original(lk_index *index, int64_t item, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_follow(index, error);
-    return db ? open_original(db, item, error) : NULL;
+    return db ? open_original(db, item, error) : nullptr;
 }
 
 void lk_original_free(lk_original *original)

@@ -9,7 +9,6 @@
 
 #include <glib.h>
 #include <sqlite3.h>
-#include <stdbool.h>
 #include <xxhash.h>
 #ifdef __x86_64__
 #include <xxh_x86dispatch.h>
@@ -99,7 +98,7 @@ static int write_sealed(sqlite3_file *file, const void *bytes, int size, sqlite3
     return s->system->xWrite(file, page, size, offset);
 }
 
-static int open_sealed(G_GNUC_UNUSED sqlite3_vfs *vfs, const char *path, sqlite3_file *file,
+static int open_sealed([[maybe_unused]] sqlite3_vfs *vfs, const char *path, sqlite3_file *file,
                        int flags, int *given_flags)
 {
     int code = system_vfs->xOpen(system_vfs, path, file, flags, given_flags);
@@ -114,7 +113,7 @@ static int open_sealed(G_GNUC_UNUSED sqlite3_vfs *vfs, const char *path, sqlite3
     return code;
 }
 
-static void *register_vfs(G_GNUC_UNUSED void *unused)
+static void *register_vfs([[maybe_unused]] void *unused)
 {
     static sqlite3_vfs vfs;
     system_vfs = sqlite3_vfs_find("unix");
@@ -129,5 +128,5 @@ static void *register_vfs(G_GNUC_UNUSED void *unused)
 const char *lk_sealing_vfs(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return g_once(&once, register_vfs, NULL);
+    return g_once(&once, register_vfs, nullptr);
 }

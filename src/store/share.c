@@ -21,7 +21,7 @@ char *lk_share_new(size_t number, size_t count, lk_error *error)
         lk_set_error(error, LK_ERROR_USAGE,
                      "there is no shard %zu/%zu; shards count from 1/N to N/N, with N up to %d",
                      number, count, MOST_SHARDS);
-        return NULL;
+        return nullptr;
     }
     char *share = g_strnfill(count, '0');
     share[number - 1] = '1';

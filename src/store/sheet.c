@@ -3,7 +3,6 @@
 #include "store/sheet.h"
 
 #include <fcntl.h>
-#include <stdbool.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,20 +19,20 @@ GBytes *lk_sheet_load(const char *path, uint64_t origin)
 {
     int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
-        return NULL;
+        return nullptr;
     flock(file, LOCK_SH);
-    g_autofree char *contents = NULL;
+    g_autofree char *contents = nullptr;
     gsize size = 0;
-    g_file_get_contents(path, &contents, &size, NULL);
+    g_file_get_contents(path, &contents, &size, nullptr);
     close(file);
 
     uint64_t checksum;
     if (size < sizeof checksum)
-        return NULL;
+        return nullptr;
     size -= sizeof checksum;
     memcpy(&checksum, contents + size, sizeof checksum);
     if (checksum != XXH3_64bits_withSeed(contents, size, origin))
-        return NULL;
+        return nullptr;
     return g_bytes_new_take(g_steal_pointer(&contents), size);
 }
 

@@ -24,7 +24,7 @@ enum {
     MOST_MISSING = 16,
 };
 
-#define LEAST_CORRELATION 0.9
+constexpr double LEAST_CORRELATION = 0.9;
 
 typedef struct {
     double cells[GRID][GRID][3]; /* mean colours, less the mean of all, at unit length */
@@ -38,8 +38,8 @@ static void bequeath(lk_db *db, int64_t old, int64_t heir)
 
 static glimpse glimpse_of(const lk_image *image)
 {
-    glimpse g = {0};
-    double *values = &g.cells[0][0][0], means[3] = {0}, energy = 0;
+    glimpse g = {};
+    double *values = &g.cells[0][0][0], means[3] = {}, energy = 0;
     enum {
         FINE = 8 * GRID,
         VALUES = GRID * GRID * 3
@@ -67,9 +67,9 @@ static glimpse glimpse_at(lk_db *db, int64_t item)
     g_autoptr(lk_cursor) row =
         lk_select(db, "SELECT jpeg FROM preview WHERE item = ?", lk_int(item));
     size_t size = 0;
-    const void *jpeg = lk_next(row) ? lk_blob_at(row, 0, &size) : NULL;
-    g_autoptr(lk_image) image = jpeg ? lk_preview_decode(jpeg, size, 48, 48, NULL) : NULL;
-    return image ? glimpse_of(image) : (glimpse){0};
+    const void *jpeg = lk_next(row) ? lk_blob_at(row, 0, &size) : nullptr;
+    g_autoptr(lk_image) image = jpeg ? lk_preview_decode(jpeg, size, 48, 48, nullptr) : nullptr;
+    return image ? glimpse_of(image) : (glimpse){};
 }
 
 /* The bits of `turn` mirror across, mirror down and swap the axes. */

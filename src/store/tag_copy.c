@@ -67,7 +67,7 @@ static bool is_behind(lk_db *catalogue, const char *path)
 
 static void update(lk_db *catalogue)
 {
-    g_autofree char *path = g_build_filename(lk_db_directory(catalogue), LK_TAG_COPY, NULL);
+    g_autofree char *path = g_build_filename(lk_db_directory(catalogue), LK_TAG_COPY, nullptr);
     if (!is_behind(catalogue, path))
         return;
     g_autoptr(lk_db) copy = lk_db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
@@ -79,7 +79,7 @@ static void update(lk_db *catalogue)
     pass_on_news(catalogue, copy);
     lk_run(catalogue, "DELETE FROM news");
     lk_error cause;
-    if (lk_db_ok(catalogue, NULL) && !lk_db_commit(copy, &cause))
+    if (lk_db_ok(catalogue, nullptr) && !lk_db_commit(copy, &cause))
         lk_db_fail(catalogue, &cause);
 }
 
@@ -92,7 +92,7 @@ void lk_tag_copy_follow(lk_db *catalogue)
 bool lk_is_tag_copy(const char *path)
 {
     uint32_t header[APPLICATION_AT + 1];
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : nullptr;
     if (!file)
         return false;
     bool is_ours = fread(header, sizeof header, 1, file) &&
@@ -105,10 +105,10 @@ bool lk_is_tag_copy(const char *path)
 lk_db *lk_tag_copy_open(const char *path, lk_error *error)
 {
     g_autoptr(lk_db) copy =
-        access(path, F_OK) == 0 ? lk_db_open(path, SQLITE_OPEN_READWRITE) : NULL;
+        access(path, F_OK) == 0 ? lk_db_open(path, SQLITE_OPEN_READWRITE) : nullptr;
     if (copy && is_made(copy))
         return g_steal_pointer(&copy);
     if (!copy || lk_db_ok(copy, error))
         lk_set_error(error, LK_ERROR_NOT_FOUND, "%s holds no tags", path);
-    return NULL;
+    return nullptr;
 }

@@ -13,14 +13,14 @@
 
 char *lk_tag_clean(const char *text, const char *noun, lk_error *error)
 {
-    g_autofree char *decoded = lk_squeeze(lk_decode(text, text ? strlen(text) : 0, NULL));
+    g_autofree char *decoded = lk_squeeze(lk_decode(text, text ? strlen(text) : 0, nullptr));
     if (*decoded && strlen(decoded) <= LK_TAG_LIMIT)
         return g_utf8_normalize(decoded, -1, G_NORMALIZE_NFC);
     if (*decoded)
         lk_set_error(error, LK_ERROR_LIMIT, "a %s takes at most %d bytes", noun, LK_TAG_LIMIT);
     else
         lk_set_error(error, LK_ERROR_USAGE, "a %s cannot be blank", noun);
-    return NULL;
+    return nullptr;
 }
 
 bool lk_tag_add(lk_db *db, int64_t item, const char *tag, const char *user)
@@ -54,7 +54,7 @@ int64_t lk_item_at(lk_db *db, const char *path)
 {
     g_autofree char *absolute = lk_path_absolute(path);
     int64_t item = lk_file_last_item(db, absolute);
-    g_autofree char *resolved = item ? NULL : lk_path_resolve(path);
+    g_autofree char *resolved = item ? nullptr : lk_path_resolve(path);
     return item ? item : lk_file_last_item(db, resolved);
 }
 
@@ -92,11 +92,11 @@ lk_tags *lk_get_tags(lk_index *index, const char *const *paths, lk_error *error)
 {
     g_autoptr(lk_db) db = lk_index_snapshot(index, error);
     if (!db)
-        return NULL;
+        return nullptr;
     lk_tags *tags = lk_arena_new(sizeof *tags);
     GArray *list = g_array_new(FALSE, FALSE, sizeof(lk_tag));
     if (!paths || !*paths)
-        add_rows(tags, list, lk_select(db, ROWS " ORDER BY 2, hash, key, user"), NULL);
+        add_rows(tags, list, lk_select(db, ROWS " ORDER BY 2, hash, key, user"), nullptr);
     bool found = true;
     for (int64_t item; paths && *paths && (found = lk_item_require(db, *paths, &item, error));
          paths++) {

@@ -19,7 +19,7 @@ int64_t lk_clock_parse(const char *text, const char **rest)
     if (at - text != 4 || year < 1000)
         return LK_NO_TIME;
     for (size_t i = 0; i < G_N_ELEMENTS(parts) && *at; i++) {
-        const char *digits = at + (strchr(marks[i], *at) != NULL);
+        const char *digits = at + (strchr(marks[i], *at) != nullptr);
         if (!g_ascii_isdigit(*digits))
             break;
         at = digits;

@@ -2,7 +2,6 @@
  * A photo taken at half past midnight has the same number wherever it is searched. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define LK_NO_TIME INT64_MIN

@@ -17,15 +17,15 @@ static const struct {
     int field;
     const char *charset;
 } texts[] = {
-    {0x010d, LK_FROM_TITLE, NULL},
-    {0x010e, LK_FROM_CAPTION, NULL},
-    {0x010f, LK_FIELD_MAKE, NULL},
-    {0x0110, LK_FIELD_MODEL, NULL},
-    {0x0132, LK_FIELD_DATE + LK_DATE_MODIFIED, NULL},
-    {0x013b, LK_FROM_AUTHOR, NULL},
-    {0x9003, LK_FIELD_DATE + LK_DATE_ORIGINAL, NULL},
-    {0x9004, LK_FIELD_DATE + LK_DATE_DIGITISED, NULL},
-    {0xa436, LK_FROM_TITLE, NULL},
+    {0x010d, LK_FROM_TITLE, nullptr},
+    {0x010e, LK_FROM_CAPTION, nullptr},
+    {0x010f, LK_FIELD_MAKE, nullptr},
+    {0x0110, LK_FIELD_MODEL, nullptr},
+    {0x0132, LK_FIELD_DATE + LK_DATE_MODIFIED, nullptr},
+    {0x013b, LK_FROM_AUTHOR, nullptr},
+    {0x9003, LK_FIELD_DATE + LK_DATE_ORIGINAL, nullptr},
+    {0x9004, LK_FIELD_DATE + LK_DATE_DIGITISED, nullptr},
+    {0xa436, LK_FROM_TITLE, nullptr},
     /* What Windows writes. */
     {0x9c9b, LK_FROM_TITLE, "UTF-16LE"},
     {0x9c9c, LK_FROM_COMMENT, "UTF-16LE"},
@@ -59,7 +59,7 @@ static void read_user_comment(lk_labels *labels, lk_span value)
     if (lk_span_has(value, 0, "UNICODE"))
         lk_labels_read(labels, LK_FROM_COMMENT, text, little ? "UTF-16LE" : "UTF-16BE");
     else if (lk_span_has(value, 0, "ASCII") || !lk_span_number(value, 0, 8))
-        lk_labels_read(labels, LK_FROM_COMMENT, text, NULL);
+        lk_labels_read(labels, LK_FROM_COMMENT, text, nullptr);
 }
 
 static void read_entry(lk_labels *labels, const tiff *t, uint64_t tag, lk_span entry)

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct block {
-    _Alignas(max_align_t) struct block *before, *after;
+    alignas(max_align_t) struct block *before, *after;
     size_t size;
 } block;
 
@@ -66,13 +66,13 @@ static char *declared_charset(const char *bytes, size_t size)
         g_ascii_strup(bytes, (gssize)strnlen(bytes, MIN(size, DECLARATION_REACH)));
     const char *name = strstr(head, "CHARSET");
     if (!name)
-        return NULL;
+        return nullptr;
     name += strlen("CHARSET");
     name += strspn(name, " =\"'");
     size_t length = strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "-_");
     bool idle = !length || g_str_has_prefix(name, "UTF") ||
                 (length == strlen("ISO-8859-1") && g_str_has_prefix(name, "ISO-8859-1"));
-    return idle ? NULL : g_strndup(name, length);
+    return idle ? nullptr : g_strndup(name, length);
 }
 
 static bool run_gumbo(lk_html *html)
@@ -99,7 +99,7 @@ lk_html *lk_html_parse(const char *bytes, size_t size, lk_error *error)
         return g_steal_pointer(&html);
     lk_set_error(error, LK_ERROR_LIMIT, "parsing it takes more than %d seconds or 1 GB",
                  MOST_SECONDS);
-    return NULL;
+    return nullptr;
 }
 
 void lk_html_free(lk_html *html)

@@ -39,7 +39,7 @@ static void read_records(lk_labels *labels, lk_span records)
         lk_span value = take_record(&records);
         for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
             if (number == texts[i].number)
-                lk_labels_read(labels, (int)texts[i].source, value, NULL);
+                lk_labels_read(labels, (int)texts[i].source, value, nullptr);
         if (number == DATE_CREATED)
             lk_span_read(value, 0, moment, 8);
         else if (number == TIME_CREATED)

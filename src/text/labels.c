@@ -22,18 +22,18 @@ void lk_labels_free(lk_labels *labels)
 char *lk_labels_load(lk_labels *labels, lk_span span)
 {
     if (span.size > labels->allowance)
-        return NULL;
+        return nullptr;
     labels->allowance -= span.size;
     g_autofree char *bytes = g_malloc(span.size + 1);
     bytes[span.size] = '\0';
-    return lk_span_read(span, 0, bytes, span.size) ? g_steal_pointer(&bytes) : NULL;
+    return lk_span_read(span, 0, bytes, span.size) ? g_steal_pointer(&bytes) : nullptr;
 }
 
 /* What some cameras write in every photo where the caption belongs. */
 static bool is_boilerplate(const char *text)
 {
     static const char *const texts[] = {"SONY DSC", "Exif_JPEG_PICTURE", "Exif_JPEG_420", "default",
-                                        NULL};
+                                        nullptr};
     return g_str_has_suffix(text, "DIGITAL CAMERA") || g_strv_contains(texts, text);
 }
 
@@ -42,7 +42,7 @@ static void add_passage(lk_labels *labels, lk_source source, const char *text)
 {
     GArray *passages = labels->passages;
     const lk_passage *added =
-        passages->len < LK_LABELS_LIMIT ? lk_passages_add(passages, source, text) : NULL;
+        passages->len < LK_LABELS_LIMIT ? lk_passages_add(passages, source, text) : nullptr;
     if (!added)
         return;
     bool idle = source != LK_FROM_KEYWORD && is_boilerplate(added->text);
@@ -61,7 +61,7 @@ static void add_keywords(lk_labels *labels, const char *text, const char *separa
 
 static void set_date(lk_labels *labels, lk_date_rank rank, const char *text)
 {
-    int64_t time = lk_clock_parse(text, NULL);
+    int64_t time = lk_clock_parse(text, nullptr);
     if (time != LK_NO_TIME && rank > labels->taken_rank) {
         labels->taken = time;
         labels->taken_rank = rank;
@@ -97,8 +97,8 @@ void lk_labels_set(lk_labels *labels, int field, const char *text)
 void lk_labels_read(lk_labels *labels, int field, lk_span text, const char *charset)
 {
     text = lk_span_part(text, 0, LK_LABEL_LIMIT);
-    g_autofree char *bytes = text.size ? lk_labels_load(labels, text) : NULL;
-    g_autofree char *decoded = bytes ? lk_decode(bytes, text.size, charset) : NULL;
+    g_autofree char *bytes = text.size ? lk_labels_load(labels, text) : nullptr;
+    g_autofree char *decoded = bytes ? lk_decode(bytes, text.size, charset) : nullptr;
     if (decoded)
         lk_labels_set(labels, field, decoded);
 }
@@ -111,5 +111,5 @@ char *lk_labels_camera(const lk_labels *labels)
         return g_strdup(make ? make : model);
     return g_ascii_strncasecmp(make, model, strcspn(make, " ")) == 0
                ? g_strdup(model)
-               : g_strconcat(make, " ", model, NULL);
+               : g_strconcat(make, " ", model, nullptr);
 }

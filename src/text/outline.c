@@ -17,7 +17,7 @@ typedef struct {
 const char *lk_attribute(const GumboNode *element, const char *name)
 {
     const GumboAttribute *attribute =
-        element ? gumbo_get_attribute(&element->v.element.attributes, name) : NULL;
+        element ? gumbo_get_attribute(&element->v.element.attributes, name) : nullptr;
     return attribute ? attribute->value : "";
 }
 
@@ -71,7 +71,7 @@ static void add_text(walk *w, const frame *in, const char *text, bool blank)
     if (in->link)
         g_string_append(g_hash_table_lookup(w->outline.link_texts, in->link), text);
     if (!w->run && !blank) {
-        w->run = g_string_new(NULL);
+        w->run = g_string_new(nullptr);
         add_part(w, in, (lk_part){.text = w->run});
     }
     if (w->run) {
@@ -97,10 +97,10 @@ static void enter(walk *w, frame in, const GumboNode *node)
     if (!is_inline(tag) || tag == GUMBO_TAG_BR)
         add_text(w, &in, " ", true);
     if (!is_inline(tag))
-        w->run = NULL;
+        w->run = nullptr;
     if (tag == GUMBO_TAG_A) {
         in.link = node;
-        g_hash_table_insert(w->outline.link_texts, (void *)node, g_string_new(NULL));
+        g_hash_table_insert(w->outline.link_texts, (void *)node, g_string_new(nullptr));
     }
     if (tag == GUMBO_TAG_BASE && !w->outline.base)
         w->outline.base = lk_attribute(node, "href");
@@ -117,7 +117,7 @@ static void step(walk *w)
     frame *top = &g_array_index(w->stack, frame, w->stack->len - 1);
     const GumboElement *element = &top->node->v.element;
     if (top->next_child == element->children.length) {
-        w->run = is_inline(element->tag) ? w->run : NULL;
+        w->run = is_inline(element->tag) ? w->run : nullptr;
         g_array_set_size(w->stack, w->stack->len - 1);
         w->shallowest = MIN(w->shallowest, w->stack->len);
         return;
@@ -143,8 +143,8 @@ static void clear_part(void *part)
 lk_outline lk_outline_of(const lk_html *html)
 {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(frame));
-    walk w = {.outline = {g_array_new(FALSE, FALSE, sizeof(lk_part)), g_string_new(NULL),
-                          g_hash_table_new_full(NULL, NULL, NULL, free_text), NULL},
+    walk w = {.outline = {g_array_new(FALSE, FALSE, sizeof(lk_part)), g_string_new(nullptr),
+                          g_hash_table_new_full(nullptr, nullptr, nullptr, free_text), nullptr},
               .stack = stack};
     g_array_set_clear_func(w.outline.parts, clear_part);
     enter(&w, (frame){.source = LK_FROM_PARAGRAPH}, lk_html_root(html));

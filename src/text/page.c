@@ -80,7 +80,7 @@ static void add_surroundings(GArray *passages, const page *p, const lk_part *pic
     neighbour near[3 * REACH];
     size_t count = look(p, picture, -1, near), before = count;
     count += look(p, picture, +1, near + count);
-    neighbour last = count > before ? near[count - 1] : (neighbour){0};
+    neighbour last = count > before ? near[count - 1] : (neighbour){};
     if (last.part && last.part->source == LK_FROM_HEADING && !last.distance &&
         last.depth > heading.depth) {
         heading = last;
@@ -173,7 +173,7 @@ bool lk_read_page(const char *bytes, size_t size, const lk_page_visitor *visitor
         return true;
     const lk_part *parts = (const void *)outline.parts->data;
     page p = {visitor, &outline, parts, parts + outline.parts->len};
-    neighbour heading = {0};
+    neighbour heading = {};
     for (const lk_part *part = p.first; part < p.end; part++) {
         heading.depth = MIN(heading.depth, part->shared_depth);
         if (part->element)

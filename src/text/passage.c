@@ -8,7 +8,7 @@
 
 #include "text/unicode.h"
 
-#define LENGTH_EFFECT 0.25 /* b */
+constexpr double LENGTH_EFFECT = 0.25; /* b */
 #define USUAL_LENGTH 20
 
 static const struct {
@@ -45,7 +45,7 @@ lk_passage *lk_passages_add(GArray *passages, lk_source source, const char *text
 {
     g_autofree char *copy = lk_squeeze(g_strdup(text));
     if (!*copy || source >= LK_SOURCES)
-        return NULL;
+        return nullptr;
     lk_passage passage = {.source = source, .voices = 1, .text = g_steal_pointer(&copy)};
     g_array_append_val(passages, passage);
     return lk_passage_at(passages, passages->len - 1);

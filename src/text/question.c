@@ -13,7 +13,7 @@ static void clear_clause(void *data)
 static void add_clause(GArray *clauses, lk_demand demand, const GArray *words, size_t first,
                        size_t end)
 {
-    lk_clause clause = {demand, lk_words_join(words, first, end, " "), NULL};
+    lk_clause clause = {demand, lk_words_join(words, first, end, " "), nullptr};
     if (end > first + 1 && !lk_word_at(words, first)->unspaced && lk_words_run(words, first) == end)
         clause.compound = lk_words_join(words, first, end, "");
     for (guint i = 0; i < clauses->len; i++) {
@@ -43,7 +43,7 @@ static char *take_piece(const char **rest, lk_demand *demand)
     const char *at = *rest;
     bool barred = *at == '-' && at[1] != '-';
     at += barred;
-    const char *closing = *at == '"' ? strchr(at + 1, '"') : NULL;
+    const char *closing = *at == '"' ? strchr(at + 1, '"') : nullptr;
     const char *end = closing ? closing + 1 : strchrnul(at, ' ');
     *demand = barred ? LK_BARRED : closing ? LK_REQUIRED : LK_WANTED;
     *rest = end + (*end == ' ');
@@ -82,7 +82,7 @@ static void drop_stop_words(GArray *clauses)
 static GString *tidied(const char *typed)
 {
     static const char *const quotes[] = {"“", "”", "„", "«", "»", "「", "」"};
-    g_autofree char *decoded = lk_squeeze(lk_decode(typed, strlen(typed), NULL));
+    g_autofree char *decoded = lk_squeeze(lk_decode(typed, strlen(typed), nullptr));
     GString *text = g_string_new(decoded);
     for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++)
         g_string_replace(text, quotes[i], "\"", 0);

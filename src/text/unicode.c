@@ -1,6 +1,5 @@
 #include "text/unicode.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 /* Keeps what comes before a broken character, so that a text cut short still reads. */
@@ -11,8 +10,8 @@ static char *from_utf16(const guint8 *bytes, size_t size, bool big_endian)
     for (size_t i = 0; i < count; i++)
         units[i] = (gunichar2)(bytes[2 * i + !big_endian] << 8 | bytes[2 * i + big_endian]);
     glong sound = 0;
-    char *text = g_utf16_to_utf8(units, -1, &sound, NULL, NULL);
-    text = text ? text : g_utf16_to_utf8(units, sound, &sound, NULL, NULL);
+    char *text = g_utf16_to_utf8(units, -1, &sound, nullptr, nullptr);
+    text = text ? text : g_utf16_to_utf8(units, sound, &sound, nullptr, nullptr);
     return text ? text : g_strdup("");
 }
 
@@ -31,13 +30,15 @@ static bool is_mostly_utf8(const char *text, size_t size)
 static char *from_bytes(const char *bytes, size_t size, const char *charset)
 {
     gssize length = (gssize)strnlen(bytes, size);
-    if (g_utf8_validate(bytes, length, NULL))
+    if (g_utf8_validate(bytes, length, nullptr))
         return g_strndup(bytes, (size_t)length);
-    char *text = charset ? g_convert(bytes, length, "UTF-8", charset, NULL, NULL, NULL) : NULL;
+    char *text =
+        charset ? g_convert(bytes, length, "UTF-8", charset, nullptr, nullptr, nullptr) : nullptr;
     if (!text && is_mostly_utf8(bytes, (size_t)length))
         return g_utf8_make_valid(bytes, length);
-    text = text ? text : g_convert(bytes, length, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    text = text ? text : g_convert(bytes, length, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    text =
+        text ? text : g_convert(bytes, length, "UTF-8", "WINDOWS-1252", nullptr, nullptr, nullptr);
+    text = text ? text : g_convert(bytes, length, "UTF-8", "ISO-8859-1", nullptr, nullptr, nullptr);
     char *valid = g_utf8_make_valid(text, -1);
     g_free(text);
     return valid;
@@ -49,7 +50,7 @@ char *lk_decode(const void *bytes, size_t size, const char *charset)
     if (size >= 2 && (memcmp(b, "\xff\xfe", 2) == 0 || memcmp(b, "\xfe\xff", 2) == 0))
         return from_utf16(b + 2, size - 2, *b == 0xfe);
     if (size >= 3 && memcmp(b, "\xef\xbb\xbf", 3) == 0)
-        return from_bytes((const char *)b + 3, size - 3, NULL);
+        return from_bytes((const char *)b + 3, size - 3, nullptr);
     if (charset && g_str_has_prefix(charset, "UTF-16"))
         return from_utf16(b, size, g_str_has_suffix(charset, "BE"));
     return from_bytes(size ? bytes : "", size, charset);
@@ -111,8 +112,8 @@ void lk_fold_character(GString *out, gunichar character)
 
 char *lk_fold(const char *text)
 {
-    g_autofree char *decoded = lk_decode(text, strlen(text), NULL);
-    GString *out = g_string_new(NULL);
+    g_autofree char *decoded = lk_decode(text, strlen(text), nullptr);
+    GString *out = g_string_new(nullptr);
     for (const char *at = decoded; *at; at = g_utf8_next_char(at))
         lk_fold_character(out, g_utf8_get_char(at));
     return lk_squeeze(g_string_free(out, FALSE));

@@ -104,8 +104,8 @@ GArray *lk_words(const char *text)
 {
     GArray *words = g_array_new(FALSE, FALSE, sizeof(lk_word));
     g_array_set_clear_func(words, clear_word);
-    g_autoptr(GString) folded = g_string_new(NULL);
-    lk_word last = {0};
+    g_autoptr(GString) folded = g_string_new(nullptr);
+    lk_word last = {};
     for (const char *at = text; *at;) {
         sort first = sort_of(g_utf8_get_char(at));
         if (first == GAP || first == MARK) {
@@ -135,7 +135,7 @@ size_t lk_words_run(const GArray *words, size_t first)
 
 char *lk_words_join(const GArray *words, size_t first, size_t end, const char *between)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t n = first; n < end; n++)
         g_string_append(g_string_append(text, n > first ? between : ""),
                         lk_word_at(words, n)->text);
@@ -158,9 +158,9 @@ void lk_words_add_compounds(GArray *words)
 bool lk_is_stop_word(const char *word)
 {
     static const char *const common[] = {
-        "a",    "an",  "and",   "are",   "as",   "at", "be",  "by",    "for",  "from", "has",
-        "her",  "his", "in",    "into",  "is",   "it", "its", "of",    "on",   "or",   "s",
-        "that", "the", "their", "there", "this", "to", "was", "while", "with", NULL,
+        "a",    "an",  "and",   "are",   "as",   "at", "be",  "by",    "for",  "from",  "has",
+        "her",  "his", "in",    "into",  "is",   "it", "its", "of",    "on",   "or",    "s",
+        "that", "the", "their", "there", "this", "to", "was", "while", "with", nullptr,
     };
     return g_strv_contains(common, word);
 }

@@ -88,7 +88,7 @@ static void on_text(void *context, const char *text, int length)
         g_string_append_len(r->text, text, length);
 }
 
-static void on_end(void *context, G_GNUC_UNUSED const char *name)
+static void on_end(void *context, [[maybe_unused]] const char *name)
 {
     reading *r = context;
     if (r->text->len)
@@ -97,9 +97,9 @@ static void on_end(void *context, G_GNUC_UNUSED const char *name)
     r->depth--;
 }
 
-static void on_doctype(void *context, G_GNUC_UNUSED const char *name,
-                       G_GNUC_UNUSED const char *system, G_GNUC_UNUSED const char *public,
-                       G_GNUC_UNUSED int has_subset)
+static void on_doctype(void *context, [[maybe_unused]] const char *name,
+                       [[maybe_unused]] const char *system, [[maybe_unused]] const char *public,
+                       [[maybe_unused]] int has_subset)
 {
     XML_StopParser(((reading *)context)->parser, XML_FALSE);
 }
@@ -110,9 +110,9 @@ void lk_read_xmp(lk_labels *labels, lk_span packet)
     g_autofree char *bytes = lk_labels_load(labels, packet);
     if (!bytes)
         return;
-    g_autofree char *xml = lk_decode(bytes, packet.size, NULL);
+    g_autofree char *xml = lk_decode(bytes, packet.size, nullptr);
     const char *start = strchrnul(xml, '<');
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     reading r = {XML_ParserCreateNS("UTF-8", ' '), labels, text, {NO_FIELD}, 0};
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);

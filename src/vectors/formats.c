@@ -18,5 +18,5 @@ const lk_vector_format *lk_vector_format_of(const char *path)
 
 char *lk_names_path(const char *path)
 {
-    return g_strconcat(path, ".names", NULL);
+    return g_strconcat(path, ".names", nullptr);
 }

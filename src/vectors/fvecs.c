@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct {
     char *path;
@@ -19,7 +19,7 @@ static void *open_fvecs(const char *path, size_t *width, lk_error *error)
     reader fvecs = {.file = fopen(path, "re")};
     if (!fvecs.file) {
         lk_set_errno(error, "cannot read %s", path);
-        return NULL;
+        return nullptr;
     }
     fvecs.path = g_strdup(path);
     *width = fread(&fvecs.width, sizeof fvecs.width, 1, fvecs.file) ? fvecs.width : 0;
@@ -55,7 +55,7 @@ static lk_read next_fvecs(void *state, lk_vector_row *row, lk_error *error)
     return LK_READ_FAILED;
 }
 
-static void append_row(GString *out, G_GNUC_UNUSED const char *name, const float *values,
+static void append_row(GString *out, [[maybe_unused]] const char *name, const float *values,
                        size_t width)
 {
     g_string_append_len(out, (const char *)&(uint32_t){(uint32_t)width}, sizeof(uint32_t));

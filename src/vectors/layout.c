@@ -36,7 +36,7 @@ static bool is_fraction(const char *text)
 static bool titles_names(const char *text)
 {
     static const char *const words[] = {"name", "id",       "image", "file",
-                                        "path", "filename", "index", NULL};
+                                        "path", "filename", "index", nullptr};
     g_autofree char *word = g_ascii_strdown(text, -1);
     return g_strv_contains(words, word);
 }
@@ -86,7 +86,7 @@ static bool numbers_columns(lk_fields row)
     size_t skipped = row.count > 1 && g_str_equal(row.at[1].text, "0");
     for (size_t n = 1; n < row.count; n++) {
         guint64 number = n - skipped;
-        if (!g_ascii_string_to_unsigned(row.at[n].text, 10, number, number, NULL, NULL))
+        if (!g_ascii_string_to_unsigned(row.at[n].text, 10, number, number, nullptr, nullptr))
             return false;
     }
     return !*row.at[0].text || (titles_names(row.at[0].text) && !has_quoted_name(row));
@@ -102,7 +102,7 @@ static bool is_heading(lk_fields row, size_t values)
         return true;
     if (row.count == values + 1 || lk_count_values(row) >= values)
         return false;
-    bool gives_shape = row.count == 2 && g_ascii_strtoull(row.at[1].text, NULL, 10) == values;
+    bool gives_shape = row.count == 2 && g_ascii_strtoull(row.at[1].text, nullptr, 10) == values;
     bool measured = is_fraction(row.at[row.count - 1].text);
     return gives_shape || 2 * numbers < row.count || (!measured && 4 * numbers <= values);
 }
@@ -121,8 +121,8 @@ lk_layout lk_guess_layout(lk_table *table)
         any_word |= !is_number(row.at[0].text) || has_quoted_name(row);
         any_fraction |= is_fraction(row.at[0].text);
         for (size_t i = row.count - lk_count_values(row); i < row.count; i++) {
-            points += strchr(row.at[i].text, '.') != NULL;
-            commas += strchr(row.at[i].text, ',') != NULL;
+            points += strchr(row.at[i].text, '.') != nullptr;
+            commas += strchr(row.at[i].text, ',') != nullptr;
         }
     }
     layout.named = any_word || !any_fraction;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 #define SIGNATURE "\x93NUMPY"
 
@@ -36,17 +36,17 @@ static char *read_header(FILE *file)
     uint32_t length = 0;
     if (!fread(start, sizeof start, 1, file) || memcmp(start, SIGNATURE, strlen(SIGNATURE)) != 0 ||
         !fread(&length, start[6] == 1 ? 2 : 4, 1, file) || length > HEADER_LIMIT)
-        return NULL;
+        return nullptr;
     g_autofree char *header = g_malloc0(length + 1);
-    return fread(header, length, 1, file) ? g_steal_pointer(&header) : NULL;
+    return fread(header, length, 1, file) ? g_steal_pointer(&header) : nullptr;
 }
 
 /* The groups of `pattern` in the header, from index 1; those that did not match are absent. */
 static char **match(const char *header, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) found = NULL;
-    return g_regex_match(regex, header, 0, &found) ? g_match_info_fetch_all(found) : NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, nullptr);
+    g_autoptr(GMatchInfo) found = nullptr;
+    return g_regex_match(regex, header, 0, &found) ? g_match_info_fetch_all(found) : nullptr;
 }
 
 static bool parse_header(reader *npy, const char *header, lk_error *error)
@@ -63,9 +63,9 @@ static bool parse_header(reader *npy, const char *header, lk_error *error)
     npy->swapped = type[1][0] == '>';
     npy->type = type[2][0];
     npy->size = (size_t)(type[2][1] - '0');
-    npy->by_column = by_column != NULL;
-    npy->rows = shape[2] ? g_ascii_strtoull(shape[1], NULL, 10) : 1;
-    npy->width = g_ascii_strtoull(shape[2] ? shape[2] : shape[1], NULL, 10);
+    npy->by_column = by_column != nullptr;
+    npy->rows = shape[2] ? g_ascii_strtoull(shape[1], nullptr, 10) : 1;
+    npy->width = g_ascii_strtoull(shape[2] ? shape[2] : shape[1], nullptr, 10);
     return true;
 }
 
@@ -104,7 +104,7 @@ static void *open_npy(const char *path, size_t *width, lk_error *error)
     FILE *file = fopen(path, "re");
     if (!file) {
         lk_set_errno(error, "cannot read %s", path);
-        return NULL;
+        return nullptr;
     }
     reader *npy = g_new(reader, 1);
     *npy = (reader){.path = g_strdup(path), .file = file};
@@ -147,7 +147,7 @@ static float value_at(const reader *npy, const uint8_t *bytes)
         uint64_t bits;
         float f4;
         double f8;
-    } value = {0};
+    } value = {};
     int spare = 64 - 8 * (int)npy->size;
     memcpy(&value, bytes, npy->size);
     if (npy->swapped)
@@ -190,7 +190,7 @@ static void append_header(GString *out, size_t count, size_t width)
     g_string_append_printf(out, "%-*s\n", length - 1, header);
 }
 
-static void append_row(GString *out, G_GNUC_UNUSED const char *name, const float *values,
+static void append_row(GString *out, [[maybe_unused]] const char *name, const float *values,
                        size_t width)
 {
     g_string_append_len(out, (const char *)values, (gssize)(width * sizeof *values));

@@ -4,11 +4,12 @@
  * so it matters only halfway between two floats, and strtod decides those rare cases. */
 #include "vectors/number.h"
 
+#include "base/inline.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
 
-#define INLINE static inline __attribute__((always_inline))
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 enum {
@@ -22,7 +23,7 @@ static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 
 static const double signs[] = {1, -1};
 
-INLINE double times_ten_to(double value, int power)
+LK_INLINE double times_ten_to(double value, int power)
 {
     for (; power > EXACT_POWER; power -= EXACT_POWER)
         value *= powers[EXACT_POWER];
@@ -32,7 +33,7 @@ INLINE double times_ten_to(double value, int power)
 }
 
 /* Eight bytes, the first lowest. */
-INLINE uint64_t load(const char *p)
+LK_INLINE uint64_t load(const char *p)
 {
     uint64_t bytes;
     memcpy(&bytes, p, sizeof bytes);
@@ -40,13 +41,13 @@ INLINE uint64_t load(const char *p)
 }
 
 /* The top bit of the first byte that is over 9, and perhaps of later ones. */
-INLINE uint64_t non_digits(uint64_t bytes)
+LK_INLINE uint64_t non_digits(uint64_t bytes)
 {
     return (bytes | (bytes + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
 }
 
 /* Joins eight digits into pairs, then fours, then one number. */
-INLINE double value_of(uint64_t digits)
+LK_INLINE double value_of(uint64_t digits)
 {
     digits = (digits * (10 << 8 | 1) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
     digits = (digits * (100 << 16 | 1) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
@@ -55,7 +56,7 @@ INLINE double value_of(uint64_t digits)
 
 /* Appends the run of digits at `p` to `*digits`, eight bytes at a time, so that the length of the
  * run is no branch to predict. */
-INLINE const char *scan_digits(const char *p, double *digits)
+LK_INLINE const char *scan_digits(const char *p, double *digits)
 {
     for (;; p += 8) {
         uint64_t bytes = load(p) ^ EACH_BYTE('0'), others = non_digits(bytes);
@@ -71,14 +72,14 @@ static const char *scan_exponent(const char *p, int *power)
     int sign = *p == '-' ? -1 : 1, exponent = 0;
     p += *p == '-' || *p == '+';
     if (!g_ascii_isdigit(*p))
-        return NULL;
+        return nullptr;
     for (; g_ascii_isdigit(*p); p++)
         exponent = MIN(10 * exponent + *p - '0', LARGEST_EXPONENT);
     *power += sign * exponent;
     return p;
 }
 
-INLINE bool is_near_halfway(double value)
+LK_INLINE bool is_near_halfway(double value)
 {
     const uint64_t half = UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG - 1), margin = 256;
     uint64_t bits;
@@ -89,10 +90,10 @@ INLINE bool is_near_halfway(double value)
 static double read_slowly(const char *text, const char *end)
 {
     g_autofree char *copy = g_strndup(text, (size_t)(end - text));
-    return g_ascii_strtod(g_strdelimit(copy, ",", '.'), NULL);
+    return g_ascii_strtod(g_strdelimit(copy, ",", '.'), nullptr);
 }
 
-INLINE const char *scan_number(const char *text, char mark, float *value)
+LK_INLINE const char *scan_number(const char *text, char mark, float *value)
 {
     bool negative = *text == '-';
     const char *first = text + negative;
@@ -108,7 +109,7 @@ INLINE const char *scan_number(const char *text, char mark, float *value)
         power = (int)(fraction - p);
     }
     if (!whole && !power)
-        return NULL;
+        return nullptr;
     if (*p == 'e' || *p == 'E')
         p = scan_exponent(p + 1, &power);
     double magnitude = times_ten_to(digits, power);
@@ -124,7 +125,7 @@ const char *lk_scan_number(const char *text, char mark, float *value)
 }
 
 /* A bit for each of the 64 bytes at `p`, of which `length` may be read, that is `c`. */
-INLINE uint64_t find_all(const char *p, size_t length, char c)
+LK_INLINE uint64_t find_all(const char *p, size_t length, char c)
 {
     uint64_t found = 0;
     for (size_t at = 0; at < 64 && at < length; at += 8) {
@@ -136,7 +137,7 @@ INLINE uint64_t find_all(const char *p, size_t length, char c)
 }
 
 /* The commonest kind of number has up to eight digits and a point, and is read as one word. */
-INLINE bool scan_short(const char *text, const char *end, char mark, float *value)
+LK_INLINE bool scan_short(const char *text, const char *end, char mark, float *value)
 {
     bool negative = *text == '-';
     text += negative;
@@ -151,7 +152,7 @@ INLINE bool scan_short(const char *text, const char *end, char mark, float *valu
     return !non_digits(bytes);
 }
 
-INLINE bool scan_field(const char *text, const char *end, char mark, float *value)
+LK_INLINE bool scan_field(const char *text, const char *end, char mark, float *value)
 {
     if (G_LIKELY(scan_short(text, end, mark, value)))
         return true;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Reads the number at `text`, whose decimal point is `mark`, and returns its end, or NULL if there
  * is none. May look at LK_LINE_PADDING bytes past the end. A number out of range gives infinity. */

@@ -53,7 +53,7 @@ static bool start(lk_vector_reader *reader, lk_error *error)
     if (reader->format->named || !g_file_test(reader->names_path, G_FILE_TEST_EXISTS))
         return true;
     reader->names = lk_table_open(reader->names_path, is_one_field, error);
-    return reader->names != NULL;
+    return reader->names != nullptr;
 }
 
 lk_vector_reader *lk_vector_reader_open(const char *path, lk_error *error)
@@ -62,7 +62,7 @@ lk_vector_reader *lk_vector_reader_open(const char *path, lk_error *error)
     reader->path = g_strdup(path);
     reader->names_path = lk_names_path(path);
     reader->format = lk_vector_format_of(path);
-    return start(reader, error) ? g_steal_pointer(&reader) : NULL;
+    return start(reader, error) ? g_steal_pointer(&reader) : nullptr;
 }
 
 void lk_vector_reader_close(lk_vector_reader *reader)
@@ -166,13 +166,13 @@ lk_vectors *lk_read_vectors(const char *file, lk_error *error)
     g_autoptr(lk_vector_reader) reader = lk_vector_reader_open(file, error);
     g_auto(lk_vector_batch) all = lk_vector_batch_new();
     if (!reader || !lk_vector_reader_fill(reader, &all, SIZE_MAX, error))
-        return NULL;
+        return nullptr;
     lk_vectors *vectors = lk_arena_new(sizeof *vectors);
     char **names = lk_arena_keep(vectors, g_ptr_array_steal(all.names, &vectors->count));
     for (size_t n = 0; n < vectors->count; n++)
         lk_arena_keep(vectors, names[n]);
     vectors->names = (const char *const *)names;
-    vectors->values = lk_arena_keep(vectors, g_array_steal(all.values, NULL));
+    vectors->values = lk_arena_keep(vectors, g_array_steal(all.values, nullptr));
     vectors->dimensions = reader->width;
     return vectors;
 }

@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 
-#define LK_LARGEST_VALUE 1e15F /* so that a sum of squared differences still fits a float */
+constexpr float LK_LARGEST_VALUE =
+    1e15F; /* so that a sum of squared differences still fits a float */
 
 enum {
     LK_WIDTH_LIMIT = 1 << 20 /* values in a vector */

@@ -13,7 +13,7 @@ static void *open_text(const char *path, size_t *width, lk_error *error)
 {
     lk_table *table = lk_table_open(path, lk_count_values, error);
     if (!table)
-        return NULL;
+        return nullptr;
     reader text = {.table = table, .layout = lk_guess_layout(table)};
     for (size_t n = 0; n < text.layout.headings; n++)
         lk_table_next(table);
@@ -45,7 +45,7 @@ static bool read_plain(reader *text, float *values)
         !lk_scan_numbers(numbers, (size_t)(end - numbers), separator, layout->mark, values,
                          layout->width))
         return false;
-    text->name = layout->named ? g_strndup(start, name) : NULL;
+    text->name = layout->named ? g_strndup(start, name) : nullptr;
     return true;
 }
 
@@ -62,7 +62,7 @@ static bool read_split(reader *text, float *values, lk_error *error)
 {
     lk_fields row = lk_table_fields(text->table);
     size_t first = name_fields(text, row), width = text->layout.width;
-    text->name = first ? lk_table_join(text->table, 0, first - 1) : NULL;
+    text->name = first ? lk_table_join(text->table, 0, first - 1) : nullptr;
     if (row.count - first != width)
         return lk_table_fail(text->table, error, "this row has %zu value%s where others have %zu%s",
                              row.count - first, row.count - first == 1 ? "" : "s", width,

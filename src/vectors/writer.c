@@ -19,11 +19,11 @@ lk_vector_writer *lk_vector_writer_open(const char *path, size_t count, size_t w
 {
     lk_vector_writer writer = {.file = lk_outfile_open(path, error), .width = width};
     if (!writer.file)
-        return NULL;
+        return nullptr;
     writer.format = lk_vector_format_of(path);
-    writer.pending = g_string_new(NULL);
+    writer.pending = g_string_new(nullptr);
     writer.names_path = lk_names_path(path);
-    writer.names = g_string_new(NULL);
+    writer.names = g_string_new(nullptr);
     writer.numbered = true;
     if (writer.format->append_header)
         writer.format->append_header(writer.pending, count, width);

@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *model = write_scratch(LK_CONFIG_FILE, data, size);
     g_autofree char *framing = write_scratch(LK_FRAMING_FILE, data, size);
-    lk_error error = {0};
+    lk_error error = {};
     lk_config config;
     bool read = lk_config_read(scratch, &config, &error);
     unlink(model);

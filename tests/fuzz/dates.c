@@ -17,18 +17,18 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
 static bool is_read_or_refused(lk_search_options options)
 {
-    lk_error error = {0};
-    g_auto(lk_filter) filter = {0};
+    lk_error error = {};
+    g_auto(lk_filter) filter = {};
     return lk_filter_parse(&options, &filter, &error) || *error.message;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
-    int64_t time = lk_clock_parse(text, NULL);
-    g_autofree char *written = time == LK_NO_TIME ? NULL : lk_clock_format(time);
+    int64_t time = lk_clock_parse(text, nullptr);
+    g_autofree char *written = time == LK_NO_TIME ? nullptr : lk_clock_format(time);
     /* The last day of 9999 may spill into a year of five digits. */
-    if (written && !g_str_has_prefix(written, "10000") && lk_clock_parse(written, NULL) != time)
+    if (written && !g_str_has_prefix(written, "10000") && lk_clock_parse(written, nullptr) != time)
         abort();
     if (!is_read_or_refused((lk_search_options){.after = text, .before = "2020"}) ||
         !is_read_or_refused((lk_search_options){.camera = text, .kind = text}))

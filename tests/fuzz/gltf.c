@@ -3,7 +3,6 @@
 #include "sample.h"
 
 #include <fcntl.h>
-#include <stdbool.h>
 #include <sys/stat.h>
 
 static const sample samples[] = {

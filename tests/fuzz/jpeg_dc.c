@@ -11,7 +11,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GBytes) file = make_jpeg(random_recipe(random, seed % 256 ? 40 : 160), seed);
     size = MIN(g_bytes_get_size(file), room);
-    memcpy(data, g_bytes_get_data(file, NULL), size);
+    memcpy(data, g_bytes_get_data(file, nullptr), size);
     return size;
 }
 

@@ -42,10 +42,10 @@ static bool is_sound(const lk_labels *labels)
 {
     g_autofree char *camera = lk_labels_camera(labels);
     bool sound = labels->passages->len <= LK_LABELS_LIMIT && labels->rating >= LK_UNRATED &&
-                 labels->rating <= 5 && (!camera || g_utf8_validate(camera, -1, NULL));
+                 labels->rating <= 5 && (!camera || g_utf8_validate(camera, -1, nullptr));
     for (guint n = 0; n < labels->passages->len; n++) {
         const lk_passage *passage = lk_passage_at(labels->passages, n);
-        sound &= passage->source < LK_SOURCES && g_utf8_validate(passage->text, -1, NULL);
+        sound &= passage->source < LK_SOURCES && g_utf8_validate(passage->text, -1, nullptr);
     }
     return sound;
 }

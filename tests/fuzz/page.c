@@ -28,9 +28,9 @@ static void check_picture(const char *address, const char *base, const GArray *p
     size_t folder_length = strlen(page) - strlen("/page.html");
     g_autofree char *name = lk_address_resolve(address, base, page, folder_length);
     g_autofree char *words = lk_address_words(address);
-    bool sound = (!name || !*name || *name == '/') && g_utf8_validate(words, -1, NULL);
+    bool sound = (!name || !*name || *name == '/') && g_utf8_validate(words, -1, nullptr);
     for (guint n = 0; n < passages->len; n++)
-        sound &= g_utf8_validate(lk_passage_at(passages, n)->text, -1, NULL);
+        sound &= g_utf8_validate(lk_passage_at(passages, n)->text, -1, nullptr);
     if (!sound)
         abort();
 }
@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *page = scratch_path("page.html");
     lk_read_page((const char *)data, size, &(lk_page_visitor){is_picture, check_picture, page},
-                 NULL);
+                 nullptr);
     g_autofree char *typed = g_strndup((const char *)data, size);
     check_question(typed);
     return 0;

@@ -25,13 +25,13 @@ static bool can_read(const lk_tensor *tensor, size_t file_size)
     if (tensor->count > file_size)
         return false;
     g_autofree float *values = g_new(float, tensor->count);
-    return lk_tensor_read(tensor, 0, tensor->count, values, NULL);
+    return lk_tensor_read(tensor, 0, tensor->count, values, nullptr);
 }
 
 static bool is_sound(const uint8_t *file, size_t size)
 {
     g_autofree char *path = write_scratch(LK_WEIGHTS_FILE, file, size);
-    lk_error error = {0};
+    lk_error error = {};
     g_autoptr(lk_weights) weights = lk_weights_open(scratch, &error);
     unlink(path);
     if (!weights)

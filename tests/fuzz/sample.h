@@ -18,16 +18,16 @@ static void remove_scratch(void)
 static inline char *scratch_path(const char *name)
 {
     if (!scratch) {
-        scratch = g_dir_make_tmp("likeness-fuzz-XXXXXX", NULL);
+        scratch = g_dir_make_tmp("likeness-fuzz-XXXXXX", nullptr);
         atexit(remove_scratch);
     }
-    return g_build_filename(scratch, name, NULL);
+    return g_build_filename(scratch, name, nullptr);
 }
 
 static inline char *write_scratch(const char *name, const uint8_t *data, size_t size)
 {
     char *path = scratch_path(name);
-    if (!g_file_set_contents_full(path, (const char *)data, (gssize)size, 0, 0600, NULL))
+    if (!g_file_set_contents_full(path, (const char *)data, (gssize)size, 0, 0600, nullptr))
         abort();
     return path;
 }
@@ -37,10 +37,7 @@ typedef struct {
     size_t size;
 } sample;
 
-#define SAMPLE(literal)             \
-    {                               \
-        literal, sizeof literal - 1 \
-    }
+#define SAMPLE(literal) {literal, sizeof literal - 1}
 
 /* Mutates as usual, but now and then starts over from one of the samples. */
 static inline size_t mutate_from(const sample *samples, size_t count, uint8_t *data, size_t size,

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
     size_t count;
-    g_autofree lk_swatch *swatches = lk_read_swatches(text, &count, NULL);
+    g_autofree lk_swatch *swatches = lk_read_swatches(text, &count, nullptr);
     for (size_t n = 0; swatches && n < count; n++)
         if (!(swatches[n].share >= 0 && swatches[n].share <= 1))
             abort();

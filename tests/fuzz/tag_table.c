@@ -26,13 +26,13 @@ static void write_row(const lk_tag_row *row, void *text)
 static GString *exported(const void *data, size_t size)
 {
     g_autofree char *path = write_scratch("tags.csv", data, size);
-    g_autoptr(GString) text = g_string_new(NULL);
-    lk_error error = {0};
+    g_autoptr(GString) text = g_string_new(nullptr);
+    lk_error error = {};
     bool read = lk_tag_table_read(path, write_row, text, &error);
     unlink(path);
     if (!read && !*error.message)
         abort();
-    return read ? g_steal_pointer(&text) : NULL;
+    return read ? g_steal_pointer(&text) : nullptr;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

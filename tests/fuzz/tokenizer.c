@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *path = write_scratch(LK_TOKENIZER_FILE, data, size);
     g_autofree char *text = size ? g_strndup((const char *)data, size) : g_strdup("");
-    lk_error error = {0};
+    lk_error error = {};
     g_autoptr(lk_tokenizer) tokenizer = lk_tokenizer_open(scratch, BOUND, &error);
     unlink(path);
     if (!tokenizer && !*error.message)

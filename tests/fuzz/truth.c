@@ -15,7 +15,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
 static bool is_sound(const lk_roster *roster, lk_eval_options options)
 {
-    lk_error error = {0};
+    lk_error error = {};
     g_autoptr(lk_truth) truth = lk_truth_load(roster, &options, &error);
     if (!truth)
         return error.status && *error.message;

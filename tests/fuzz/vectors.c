@@ -22,10 +22,12 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 static bool survives(const lk_vectors *v, const char *name)
 {
     g_autofree char *path = scratch_path(name);
-    g_autoptr(lk_vector_writer) writer = lk_vector_writer_open(path, v->count, v->dimensions, NULL);
+    g_autoptr(lk_vector_writer) writer =
+        lk_vector_writer_open(path, v->count, v->dimensions, nullptr);
     for (size_t n = 0; n < v->count; n++)
         lk_vector_writer_add(writer, v->names[n], v->values + n * v->dimensions);
-    lk_vectors *back = lk_vector_writer_commit(writer, NULL) ? lk_read_vectors(path, NULL) : NULL;
+    lk_vectors *back =
+        lk_vector_writer_commit(writer, nullptr) ? lk_read_vectors(path, nullptr) : nullptr;
     unlink(path);
     bool same = back && back->count == v->count && back->dimensions == v->dimensions &&
                 memcmp((const void *)back->values, (const void *)v->values,
@@ -42,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!size)
         return 0;
     g_autofree char *path = write_scratch(names[data[0] % 3], data + 1, size - 1);
-    lk_vectors *vectors = lk_read_vectors(path, NULL);
+    lk_vectors *vectors = lk_read_vectors(path, nullptr);
     unlink(path);
     if (vectors && !(survives(vectors, "out.txt") && survives(vectors, "out.csv")))
         abort();

@@ -2,7 +2,6 @@
  * Each family has a file with one function, listed here, that compares a variant with plain C. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -12,7 +12,7 @@ void check_mix(int isa)
     random_floats((float *)table, (size_t)LK_MOST_MIXED * STRIDE, -1, 1);
     for (size_t width = 1; width < STRIDE; width += 1 + width / 8) {
         size_t count = width % 2 ? LK_MOST_MIXED : random_below(LK_MOST_MIXED);
-        float weights[LK_MOST_MIXED], ours[STRIDE] = {0};
+        float weights[LK_MOST_MIXED], ours[STRIDE] = {};
         random_floats(weights, count, 0, 1);
         for (size_t n = 0; n < count; n++)
             weights[n] *= random_below(4) <= width % 4;

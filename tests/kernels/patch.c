@@ -69,6 +69,6 @@ void check_patch(int isa)
     for (int n = 0; n < 21; n++)
         check_direction(k, 0.3 * n);
     float unit[2];
-    k->direction((float[LK_PATCH_AREA]){0}, unit);
+    k->direction((float[LK_PATCH_AREA]){}, unit);
     expect(unit[0] == 1 && unit[1] == 0);
 }

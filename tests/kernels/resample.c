@@ -91,7 +91,7 @@ static void check_resize(int isa, bool same_size)
 
 static void check_ycc(int isa)
 {
-    uint8_t planes[3][300], plain[900] = {0}, variant[900] = {0};
+    uint8_t planes[3][300], plain[900] = {}, variant[900] = {};
     size_t count = random_below(301);
     random_bytes(planes, sizeof planes);
     lk_resample_for(0)->ycc_to_rgb(planes[0], planes[1], planes[2], count, plain);

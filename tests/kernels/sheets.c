@@ -43,7 +43,7 @@ static void check_luma(const lk_sheets_kernels *k, const lk_sheet *out, const lk
 static void check_blur(const lk_sheets_kernels *k, int radius, const lk_sheet *in,
                        const lk_sheet *out, const lk_sheet *twin)
 {
-    float taps[LK_LONGEST_BLUR + 1] = {0};
+    float taps[LK_LONGEST_BLUR + 1] = {};
     random_floats(taps, radius + 1, 0, 0.2F);
     k->blur(in, taps, radius, out);
     lk_sheets_for(0)->blur(in, taps, radius, twin);

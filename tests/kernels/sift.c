@@ -69,7 +69,7 @@ void check_sift(int isa)
     lk_sift_vector all[MOST];
     for (int n = 1; n < MOST; n++)
         describe_noise(k, &all[n]);
-    k->describe((float[LK_PATCH_AREA]){0}, all);
+    k->describe((float[LK_PATCH_AREA]){}, all);
     expect(dot(all, all) == 0);
     for (size_t n = 0; n <= MOST; n++)
         check_nearest(k, all, MOST - n / 2, n);

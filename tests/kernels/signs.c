@@ -28,7 +28,7 @@ static void check_rotation(const lk_signs_kernels *k, size_t width)
 {
     for (size_t i = 0; i < lk_rotation_stages(width) * width; i++)
         factors[i] = (float)(random_below(2) ? M_SQRT1_2 : -M_SQRT1_2);
-    float ours[WIDEST] = {[5] = 1}, plain[WIDEST] = {[5] = 1}, zeros[WIDEST] = {0};
+    float ours[WIDEST] = {[5] = 1}, plain[WIDEST] = {[5] = 1}, zeros[WIDEST] = {};
     k->rotate(ours, factors, width, scratch);
     lk_signs_for(0)->rotate(plain, factors, width, scratch);
     expect(fabs(squared_gap(ours, zeros, width) - 1) < 1e-5);
@@ -72,7 +72,7 @@ static void draw(float *vector, size_t width)
 /* The errors are of the size that the header states. */
 static void check_estimates(const lk_signs_kernels *k, size_t width)
 {
-    double variance[2] = {0};
+    double variance[2] = {};
     for (int trial = 0; trial < TRIALS; trial++) {
         random_floats(centre, width, -9, 9);
         draw(query, width);

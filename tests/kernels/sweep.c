@@ -58,7 +58,7 @@ static void sweep(int isa, lk_slab_form form, size_t count, const _Atomic float 
     for (size_t q = 0; q < count; q++)
         lk_grid_for(isa)->aim(queries + q * form.width, slab, form,
                               lk_probe_at(probes, form.width, q));
-    lk_sweep_job job = {form, slab, {0}, probes, count, ceilings, scratch, found, out};
+    lk_sweep_job job = {form, slab, {}, probes, count, ceilings, scratch, found, out};
     for (size_t r = 0; r < ROWS; r++)
         job.shown[r / 32] |= (uint32_t)(r != HIDDEN_ROW) << r % 32;
     memset(out, 0xFF, sizeof *out);
@@ -71,7 +71,7 @@ static void sweep(int isa, lk_slab_form form, size_t count, const _Atomic float 
 static size_t check_bounds(int isa, lk_slab_form form, size_t count)
 {
     static findings ours, plain;
-    _Atomic float ceilings[2 * LK_SWEEP_TILE] = {0};
+    _Atomic float ceilings[2 * LK_SWEEP_TILE] = {};
     for (size_t q = 0; q < count; q++)
         ceilings[q] = (float)distance(form, q, q + 10);
     sweep(isa, form, count, ceilings, &ours);

@@ -12,7 +12,7 @@ enum {
 /* Returns the pile of each unit in `owner`. Few levels make many ties. */
 static lk_piles random_piles(int levels, int owner[UNITS])
 {
-    lk_piles piles = {0};
+    lk_piles piles = {};
     int count = 1 + (int)random_below(LK_PILES);
     for (int unit = 0; unit < UNITS; unit++) {
         owner[unit] = unit < count ? unit : (int)random_below(count);

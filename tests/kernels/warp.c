@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const float penalty = 0.05F;
+constexpr float penalty = 0.05F;
 
 /* Tries every path from frame i of the query at frame j. */
 static double cheapest(const lk_trajectory *query, const lk_trajectory *within, size_t i, size_t j)

@@ -13,10 +13,10 @@ static void *find_once(_Atomic(void *) *place, const char *name)
     return function;
 }
 
-#define GLIB(name)                                   \
-    ({                                               \
-        static _Atomic(void *) place;                \
-        (__typeof__(&name))find_once(&place, #name); \
+#define GLIB(name)                               \
+    ({                                           \
+        static _Atomic(void *) place;            \
+        (typeof(&name))find_once(&place, #name); \
     })
 
 void g_mutex_lock(GMutex *mutex)
@@ -93,7 +93,7 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     GLIB(g_once_init_leave)(location, result);
 }
 
-static _Thread_local GDestroyNotify clear_box;
+static thread_local GDestroyNotify clear_box;
 
 static void clear_after_all_owners(void *box)
 {
@@ -111,5 +111,5 @@ void g_atomic_rc_box_release_full(gpointer mem_block, GDestroyNotify clear_func)
 
 void g_atomic_rc_box_release(gpointer mem_block)
 {
-    g_atomic_rc_box_release_full(mem_block, NULL);
+    g_atomic_rc_box_release_full(mem_block, nullptr);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,7 +23,7 @@ static recipe random_recipe(GRand *random, int longest)
         {0x11}, {0x21}, {0x22},       {0x12},       {0x41},
         {0x42}, {0x13}, {0x22, 0x21}, {0x22, 0x22}, {0x21, 0x21, 0x21},
     };
-    recipe made = {0};
+    recipe made = {};
     made.width = g_rand_int_range(random, 1, longest);
     made.height = g_rand_int_range(random, 1, longest);
     made.components = g_rand_int_range(random, 0, 5) ? 3 : 1;
@@ -81,7 +80,7 @@ static GBytes *make_jpeg(recipe wanted, uint32_t seed)
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
     errors.trace_level = -1; /* or it remarks on coarse quantisation */
-    unsigned char *bytes = NULL;
+    unsigned char *bytes = nullptr;
     unsigned long size = 0;
     jpeg_create_compress(&jpeg);
     jpeg_mem_dest(&jpeg, &bytes, &size);

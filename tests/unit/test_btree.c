@@ -59,7 +59,7 @@ static bool is_kept(lk_entry *entry, void *context)
     return !isnan(keys[entry->id]);
 }
 
-static void agrees_with_a_table(G_GNUC_UNUSED void **state)
+static void agrees_with_a_table([[maybe_unused]] void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int span = 1; span <= 1000000; span *= 100) { /* from all keys equal to few */
@@ -76,7 +76,7 @@ static void agrees_with_a_table(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_narrow_range_reads_few_leaves(G_GNUC_UNUSED void **state)
+static void a_narrow_range_reads_few_leaves([[maybe_unused]] void **state)
 {
     g_autoptr(GArray) forest = lk_forest_new(1);
     for (int n = 0; n < COUNT; n++)
@@ -94,5 +94,5 @@ int main(void)
         cmocka_unit_test(agrees_with_a_table),
         cmocka_unit_test(a_narrow_range_reads_few_leaves),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -77,7 +77,7 @@ static void finds_none_in_noise(void **state)
 static void points_in_line_settle_a_similarity_alone(void **state)
 {
     (void)state;
-    lk_pairing sums = {0};
+    lk_pairing sums = {};
     lk_affine map;
     assert_false(lk_pairing_similarity(&sums, false, &map));
     for (int n = 0; n < 5; n++)
@@ -94,5 +94,5 @@ int main(void)
         cmocka_unit_test(finds_none_in_noise),
         cmocka_unit_test(points_in_line_settle_a_similarity_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

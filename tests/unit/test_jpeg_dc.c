@@ -34,7 +34,7 @@ static bool is_taken(const uint8_t *bytes, size_t size)
 static GString *file_of(recipe wanted, uint32_t seed)
 {
     g_autoptr(GBytes) bytes = make_jpeg(wanted, seed);
-    return g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    return g_string_new_len(g_bytes_get_data(bytes, nullptr), (gssize)g_bytes_get_size(bytes));
 }
 
 static bool takes(const GString *file)
@@ -55,7 +55,7 @@ static gssize find_marker(const GString *file, uint8_t marker)
     return found - file->str;
 }
 
-static void matches_libjpeg_on_every_kind_of_file(G_GNUC_UNUSED void **state)
+static void matches_libjpeg_on_every_kind_of_file([[maybe_unused]] void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (uint32_t n = 0; n < 400; n++) {
@@ -65,7 +65,7 @@ static void matches_libjpeg_on_every_kind_of_file(G_GNUC_UNUSED void **state)
 }
 
 /* In a flat picture, a walk that starts out of step may never fall into it. */
-static void takes_large_pictures_flat_or_busy(G_GNUC_UNUSED void **state)
+static void takes_large_pictures_flat_or_busy([[maybe_unused]] void **state)
 {
     recipe large = photo;
     large.width = 2001;
@@ -77,7 +77,7 @@ static void takes_large_pictures_flat_or_busy(G_GNUC_UNUSED void **state)
     assert_true(takes_recipe(large));
 }
 
-static void takes_the_longest_sides(G_GNUC_UNUSED void **state)
+static void takes_the_longest_sides([[maybe_unused]] void **state)
 {
     recipe strip = {
         .width = 65500, .height = 1, .components = 3, .sampling = {0x24}, .quality = 75};
@@ -86,7 +86,7 @@ static void takes_the_longest_sides(G_GNUC_UNUSED void **state)
         takes_recipe((recipe){.width = 1, .height = 65500, .components = 1, .quality = 75}));
 }
 
-static void passes_over_fill_thumbnails_and_trailing_data(G_GNUC_UNUSED void **state)
+static void passes_over_fill_thumbnails_and_trailing_data([[maybe_unused]] void **state)
 {
     recipe restarting = photo;
     restarting.restart = 7;
@@ -102,7 +102,7 @@ static void passes_over_fill_thumbnails_and_trailing_data(G_GNUC_UNUSED void **s
     assert_true(takes(file));
 }
 
-static void refuses_other_kinds_of_jpeg(G_GNUC_UNUSED void **state)
+static void refuses_other_kinds_of_jpeg([[maybe_unused]] void **state)
 {
     recipe kinds[] = {photo, photo, photo, photo};
     kinds[0].progressive = true;
@@ -114,7 +114,7 @@ static void refuses_other_kinds_of_jpeg(G_GNUC_UNUSED void **state)
         assert_false(takes_recipe(kinds[n]));
 }
 
-static void refuses_a_file_cut_anywhere(G_GNUC_UNUSED void **state)
+static void refuses_a_file_cut_anywhere([[maybe_unused]] void **state)
 {
     recipe small = photo;
     small.width = small.height = 40;
@@ -131,7 +131,7 @@ static bool takes_with_byte(recipe wanted, uint8_t marker, gssize offset, uint8_
     return takes(file);
 }
 
-static void refuses_headers_and_markers_that_do_not_fit_the_scan(G_GNUC_UNUSED void **state)
+static void refuses_headers_and_markers_that_do_not_fit_the_scan([[maybe_unused]] void **state)
 {
     assert_false(takes_with_byte(photo, FRAME, 4, 12));         /* precision */
     assert_false(takes_with_byte(photo, FRAME, 5, 0));          /* too low */
@@ -163,7 +163,7 @@ static void damage(GString *file, GRand *random)
 }
 
 /* Some damage leaves a valid file of another picture. */
-static void refuses_or_matches_damaged_files(G_GNUC_UNUSED void **state)
+static void refuses_or_matches_damaged_files([[maybe_unused]] void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     int taken = 0, tried = 0;
@@ -192,5 +192,5 @@ int main(void)
         cmocka_unit_test(refuses_headers_and_markers_that_do_not_fit_the_scan),
         cmocka_unit_test(refuses_or_matches_damaged_files),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

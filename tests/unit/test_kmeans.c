@@ -3,7 +3,6 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #include <cmocka.h>
@@ -43,7 +42,7 @@ static double gap(const float *x, const float *y)
     return sqrt(sum);
 }
 
-static void ends_at_a_fixed_point(G_GNUC_UNUSED void **state)
+static void ends_at_a_fixed_point([[maybe_unused]] void **state)
 {
     make_blobs(1, 1, 0);
     g_autoptr(lk_partition) p = cluster(40, 2);
@@ -61,7 +60,7 @@ static void ends_at_a_fixed_point(G_GNUC_UNUSED void **state)
         assert_true(gap(means[c], p->centres + c * WIDTH) < 1e-4);
 }
 
-static void is_the_same_on_any_threads(G_GNUC_UNUSED void **state)
+static void is_the_same_on_any_threads([[maybe_unused]] void **state)
 {
     make_blobs(1, 1, 0);
     g_autoptr(lk_partition) one = cluster(33, 1);
@@ -70,7 +69,7 @@ static void is_the_same_on_any_threads(G_GNUC_UNUSED void **state)
     assert_memory_equal(one->labels, many->labels, sizeof(uint32_t[COUNT]));
 }
 
-static void finds_blobs_far_from_zero_beside_a_wild_row(G_GNUC_UNUSED void **state)
+static void finds_blobs_far_from_zero_beside_a_wild_row([[maybe_unused]] void **state)
 {
     make_blobs(10, 0.1, 1e4);
     values[0] = 1e12F;
@@ -82,7 +81,7 @@ static void finds_blobs_far_from_zero_beside_a_wild_row(G_GNUC_UNUSED void **sta
     }
 }
 
-static void leaves_spare_clusters_empty(G_GNUC_UNUSED void **state)
+static void leaves_spare_clusters_empty([[maybe_unused]] void **state)
 {
     make_blobs(3, 0, 0);
     g_autoptr(lk_partition) p = cluster(8, 1);
@@ -93,7 +92,7 @@ static void leaves_spare_clusters_empty(G_GNUC_UNUSED void **state)
 }
 
 /* {0, 2} and {10, 12, 14}, and an empty cluster that must not count. */
-static void scores_as_worked_by_hand(G_GNUC_UNUSED void **state)
+static void scores_as_worked_by_hand([[maybe_unused]] void **state)
 {
     g_autoptr(lk_points) points = lk_points_new((lk_matrix){(float[]){0, 2, 10, 12, 14}, 5, 1}, 1);
     lk_partition p = {3, (float[]){1, 12, 2}, (size_t[]){2, 3, 0}, (uint32_t[]){0, 0, 1, 1, 1}};
@@ -108,7 +107,7 @@ static void scores_as_worked_by_hand(G_GNUC_UNUSED void **state)
     assert_float_equal(scores[LK_XIE_BENI], within / (5 * 11 * 11), 1e-4);
 }
 
-static void votes_for_the_true_number_of_blobs(G_GNUC_UNUSED void **state)
+static void votes_for_the_true_number_of_blobs([[maybe_unused]] void **state)
 {
     for (size_t blobs = 15; blobs <= 60; blobs *= 2) {
         make_blobs(blobs, 0.1, 0);
@@ -129,5 +128,5 @@ int main(void)
         cmocka_unit_test(scores_as_worked_by_hand),
         cmocka_unit_test(votes_for_the_true_number_of_blobs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,24 +30,25 @@ static lk_image *patchwork(uint32_t seed)
 
 static void save(const char *name, lk_image *image)
 {
-    g_autoptr(GBytes) jpeg = lk_preview_encode(image, NULL);
-    assert_true(g_file_set_contents(name, g_bytes_get_data(jpeg, NULL),
-                                    (gssize)g_bytes_get_size(jpeg), NULL));
+    g_autoptr(GBytes) jpeg = lk_preview_encode(image, nullptr);
+    assert_true(g_file_set_contents(name, g_bytes_get_data(jpeg, nullptr),
+                                    (gssize)g_bytes_get_size(jpeg), nullptr));
     lk_image_free(image);
 }
 
 /* The index holds the part, at half its size. */
 static int set_up(void **state)
 {
-    g_autofree char *folder = g_dir_make_tmp("likeness-XXXXXX", NULL);
+    g_autofree char *folder = g_dir_make_tmp("likeness-XXXXXX", nullptr);
     assert_int_equal(g_chdir(folder), 0);
     lk_image *picture = patchwork(1);
     save("part.jpg", lk_crop(picture, whole, part, part.width / 2));
     save("whole.jpg", picture);
     save("other.jpg", patchwork(2));
     *state = lk_open(&(lk_open_options){.directory = "index"});
-    lk_update_options update = {.paths = (const char *[]){"part.jpg", NULL}, .methods = "moments"};
-    lk_update_report_free(lk_update(*state, &update, NULL));
+    lk_update_options update = {.paths = (const char *[]){"part.jpg", nullptr},
+                                .methods = "moments"};
+    lk_update_report_free(lk_update(*state, &update, nullptr));
     return 0;
 }
 
@@ -55,14 +56,14 @@ static int tear_down(void **state)
 {
     lk_close(*state);
     g_autofree char *folder = g_get_current_dir();
-    return !g_spawn_sync("/", (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
-                         NULL, NULL, NULL, NULL, NULL);
+    return !g_spawn_sync("/", (char *[]){"rm", "-r", folder, nullptr}, nullptr, G_SPAWN_SEARCH_PATH,
+                         nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
 }
 
 static lk_hit best_hit(lk_index *index, const lk_clue *clue)
 {
     lk_results *results = lk_search(index, &(lk_query){.clues = clue, .clue_count = 1},
-                                    &(lk_search_options){.rerank = "geometry"}, NULL);
+                                    &(lk_search_options){.rerank = "geometry"}, nullptr);
     assert_non_null(results);
     lk_hit hit = results->hits[0];
     lk_results_free(results);
@@ -72,7 +73,7 @@ static lk_hit best_hit(lk_index *index, const lk_clue *clue)
 static void check_pairs(lk_index *index, const lk_clue *clue)
 {
     lk_hit hit = best_hit(index, clue);
-    lk_matches *matches = lk_find_matches(index, clue, hit.item, NULL);
+    lk_matches *matches = lk_find_matches(index, clue, hit.item, nullptr);
     assert_true(matches->count == hit.points && matches->count > 20);
     assert_memory_equal(&matches->box, &hit.box, sizeof hit.box);
     assert_true(matches->example_width == whole.width && matches->example_height == whole.height);
@@ -95,7 +96,7 @@ static void strangers_have_no_pairs(void **state)
 {
     lk_clue clue = {.text = "other.jpg"};
     int64_t item = best_hit(*state, &clue).item;
-    lk_matches *matches = lk_find_matches(*state, &clue, item, NULL);
+    lk_matches *matches = lk_find_matches(*state, &clue, item, nullptr);
     assert_int_equal(matches->count, 0);
     lk_matches_free(matches);
 

@@ -31,9 +31,9 @@ static void write_photo(const char *path, GRand *random)
     int brightest = g_rand_int_range(random, 32, 256);
     for (size_t n = 0; n < sizeof pixels; n++)
         pixels[n] = (uint8_t)g_rand_int_range(random, 0, brightest);
-    g_autoptr(GBytes) jpeg = lk_preview_encode(&(lk_image){SIDE, SIDE, pixels}, NULL);
-    assert_true(g_file_set_contents(path, g_bytes_get_data(jpeg, NULL),
-                                    (gssize)g_bytes_get_size(jpeg), NULL));
+    g_autoptr(GBytes) jpeg = lk_preview_encode(&(lk_image){SIDE, SIDE, pixels}, nullptr);
+    assert_true(g_file_set_contents(path, g_bytes_get_data(jpeg, nullptr),
+                                    (gssize)g_bytes_get_size(jpeg), nullptr));
 }
 
 static void write_folder(const char *folder, GRand *random)
@@ -48,8 +48,8 @@ static void write_folder(const char *folder, GRand *random)
 /* Tries `folder` until it is this thread's turn to write. */
 static void add_folder(scene *s, const char *folder)
 {
-    lk_update_options options = {.paths = (const char *[]){folder, NULL}};
-    lk_update_report *report = NULL;
+    lk_update_options options = {.paths = (const char *[]){folder, nullptr}};
+    lk_update_report *report = nullptr;
     lk_error error;
     while (!(report = lk_update(s->index, &options, &error)) && error.status == LK_ERROR_BUSY)
         g_usleep(RETRY_MICROSECONDS);
@@ -60,7 +60,7 @@ static void add_folder(scene *s, const char *folder)
 static lk_results *search_first_folder(const scene *s)
 {
     lk_search_options options = {.folder = s->folders[0], .limit = PHOTOS / 2};
-    return lk_search(s->index, &(lk_query){.example = s->example}, &options, NULL);
+    return lk_search(s->index, &(lk_query){.example = s->example}, &options, nullptr);
 }
 
 static bool answers_as_before(const scene *s)
@@ -78,22 +78,22 @@ static int set_up(void **state)
 {
     scene *s = *state = g_new0(scene, 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    s->root = g_dir_make_tmp("likeness-XXXXXX", NULL);
-    s->example = g_build_filename(s->root, "example.jpg", NULL);
+    s->root = g_dir_make_tmp("likeness-XXXXXX", nullptr);
+    s->example = g_build_filename(s->root, "example.jpg", nullptr);
     write_photo(s->example, random);
     for (int n = 0; n < FOLDERS; n++) {
         s->folders[n] = g_strdup_printf("%s/%d", s->root, n);
         write_folder(s->folders[n], random);
     }
-    g_autofree char *directory = g_build_filename(s->root, "index", NULL);
+    g_autofree char *directory = g_build_filename(s->root, "index", nullptr);
     s->index = lk_open(&(lk_open_options){.directory = directory, .threads = 2});
     add_folder(s, s->folders[s->next_folder++]);
     s->expected = search_first_folder(s);
     return s->expected && s->expected->count == PHOTOS / 2 ? 0 : -1;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *status,
+                        [[maybe_unused]] int type, [[maybe_unused]] struct FTW *place)
 {
     return remove(path);
 }
@@ -116,18 +116,18 @@ static void *keep_updating(void *context)
     for (int n; (n = s->next_folder++) < FOLDERS;)
         add_folder(s, s->folders[n]);
     s->updating--;
-    return NULL;
+    return nullptr;
 }
 
 static void *keep_searching(void *context)
 {
     scene *s = context;
     do {
-        lk_image *preview = lk_preview(s->index, s->expected->hits[0].item, SIDE, SIDE, NULL);
+        lk_image *preview = lk_preview(s->index, s->expected->hits[0].item, SIDE, SIDE, nullptr);
         s->wrong += !preview || !answers_as_before(s);
         lk_image_free(preview);
     } while (s->updating);
-    return NULL;
+    return nullptr;
 }
 
 static void searches_and_updates_share_an_index(void **state)
@@ -136,20 +136,20 @@ static void searches_and_updates_share_an_index(void **state)
     s->updating = UPDATERS;
     GThread *threads[SEARCHERS + UPDATERS];
     for (size_t n = 0; n < G_N_ELEMENTS(threads); n++)
-        threads[n] = g_thread_new(NULL, n < SEARCHERS ? keep_searching : keep_updating, s);
+        threads[n] = g_thread_new(nullptr, n < SEARCHERS ? keep_searching : keep_updating, s);
     for (size_t n = 0; n < G_N_ELEMENTS(threads); n++)
         g_thread_join(threads[n]);
 
     assert_int_equal(s->wrong, 0);
     assert_int_equal(s->added, FOLDERS * PHOTOS);
-    assert_true(lk_check(s->index, NULL));
+    assert_true(lk_check(s->index, nullptr));
 }
 
-static bool look_in_and_stop(G_GNUC_UNUSED const lk_progress *progress, void *context)
+static bool look_in_and_stop([[maybe_unused]] const lk_progress *progress, void *context)
 {
     scene *s = context;
     lk_error error;
-    bool refused = !lk_update(s->index, &(lk_update_options){0}, &error);
+    bool refused = !lk_update(s->index, &(lk_update_options){}, &error);
     s->wrong += !refused || error.status != LK_ERROR_BUSY || !answers_as_before(s);
     return false;
 }
@@ -158,7 +158,7 @@ static void an_update_keeps_out_writers_alone_and_can_be_stopped(void **state)
 {
     scene *s = *state;
     lk_update_options options = {
-        .paths = (const char *[]){s->folders[1], NULL},
+        .paths = (const char *[]){s->folders[1], nullptr},
         .progress = look_in_and_stop,
         .context = s,
     };
@@ -166,7 +166,7 @@ static void an_update_keeps_out_writers_alone_and_can_be_stopped(void **state)
     assert_null(lk_update(s->index, &options, &error));
     assert_int_equal(error.status, LK_ERROR_CANCELLED);
     assert_int_equal(s->wrong, 0);
-    assert_true(lk_check(s->index, NULL));
+    assert_true(lk_check(s->index, nullptr));
 }
 
 #define IN_SCENE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -177,5 +177,5 @@ int main(void)
         IN_SCENE(searches_and_updates_share_an_index),
         IN_SCENE(an_update_keeps_out_writers_alone_and_can_be_stopped),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

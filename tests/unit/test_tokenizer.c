@@ -13,8 +13,8 @@ enum {
 
 static lk_tokenizer *open_tokenizer(const char *stored)
 {
-    g_autofree char *folder = g_build_filename(stored, "tokenizer", NULL);
-    lk_tokenizer *tokenizer = lk_tokenizer_open(folder, SIZE_MAX, NULL);
+    g_autofree char *folder = g_build_filename(stored, "tokenizer", nullptr);
+    lk_tokenizer *tokenizer = lk_tokenizer_open(folder, SIZE_MAX, nullptr);
     assert_non_null(tokenizer);
     return tokenizer;
 }
@@ -22,7 +22,7 @@ static lk_tokenizer *open_tokenizer(const char *stored)
 static void gives_the_same_tokens(void **stored)
 {
     g_autoptr(lk_tokenizer) tokenizer = open_tokenizer(*stored);
-    g_autoptr(json_t) cases = lk_read_json(*stored, "tokens.json", NULL);
+    g_autoptr(json_t) cases = lk_read_json(*stored, "tokens.json", nullptr);
     assert_true(json_object_size(cases) > 0);
     for (void *at = json_object_iter(cases); at; at = json_object_iter_next(cases, at)) {
         const char *text = json_object_iter_key(at);
@@ -38,7 +38,7 @@ static void gives_the_same_tokens(void **stored)
 static void takes_bad_bytes_as_the_replacement_character(void **stored)
 {
     g_autoptr(lk_tokenizer) tokenizer = open_tokenizer(*stored);
-    uint32_t bad[CONTEXT] = {0}, replaced[CONTEXT] = {0};
+    uint32_t bad[CONTEXT] = {}, replaced[CONTEXT] = {};
     lk_tokenize(tokenizer, "caf\xE9 x", CONTEXT, bad);
     lk_tokenize(tokenizer, "caf\uFFFD x", CONTEXT, replaced);
     assert_memory_equal(bad, replaced, sizeof bad);
@@ -47,10 +47,11 @@ static void takes_bad_bytes_as_the_replacement_character(void **stored)
 /* The argument is the folder of the tests. */
 int main(int count, char **arguments)
 {
-    g_autofree char *stored = g_build_filename(count > 1 ? arguments[1] : "tests", "models", NULL);
+    g_autofree char *stored =
+        g_build_filename(count > 1 ? arguments[1] : "tests", "models", nullptr);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(gives_the_same_tokens, stored),
         cmocka_unit_test_prestate(takes_bad_bytes_as_the_replacement_character, stored),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

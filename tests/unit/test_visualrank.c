@@ -32,7 +32,7 @@ static GArray *random_links(GRand *random, double density)
 /* Solves (I - (1 - α) S) v = α p by elimination. The diagonal dominates, so no pivot is sought. */
 static void solve(const GArray *links, const double *p, double alpha, double *v)
 {
-    double s[N][N] = {0}, sums[N] = {0}, m[N][N + 1];
+    double s[N][N] = {}, sums[N] = {}, m[N][N + 1];
     for (guint n = 0; n < links->len; n++) {
         lk_link link = g_array_index(links, lk_link, n);
         s[link.a][link.b] = s[link.b][link.a] = link.similarity;
@@ -68,7 +68,7 @@ static void compare_with_solve(const GArray *links, const double *jump, const do
 }
 
 /* The sparse graphs are mostly trees, on which a walk that never jumped would never settle. */
-static void iteration_gives_the_direct_solution(G_GNUC_UNUSED void **state)
+static void iteration_gives_the_direct_solution([[maybe_unused]] void **state)
 {
     const double alphas[] = {0.001, 0.05, 0.5, 1};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
@@ -77,35 +77,35 @@ static void iteration_gives_the_direct_solution(G_GNUC_UNUSED void **state)
         double jump[N];
         for (int i = 0; i < N; i++)
             jump[i] = i % 3 ? g_rand_double(random) : 0;
-        compare_with_solve(links, NULL, NULL);
+        compare_with_solve(links, nullptr, nullptr);
         for (size_t n = 0; n < G_N_ELEMENTS(alphas); n++)
-            compare_with_solve(links, n % 2 == (size_t)round / 3 ? jump : NULL, &alphas[n]);
+            compare_with_solve(links, n % 2 == (size_t)round / 3 ? jump : nullptr, &alphas[n]);
     }
 }
 
-static void a_copy_changes_no_rank(G_GNUC_UNUSED void **state)
+static void a_copy_changes_no_rank([[maybe_unused]] void **state)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     g_autoptr(GArray) links = random_links(random, 0.3);
     double before[N], after[N + 1];
-    lk_visualrank(links, NULL, NULL, N, before);
+    lk_visualrank(links, nullptr, nullptr, N, before);
     for (guint n = links->len; n-- > 0;) {
         lk_link link = g_array_index(links, lk_link, n);
         if (link.b == 0)
             link_up(links, link.a, N, link.similarity);
     }
     link_up(links, 0, N, 0.9F);
-    lk_visualrank(links, NULL, NULL, N + 1, after);
+    lk_visualrank(links, nullptr, nullptr, N + 1, after);
     for (int i = 0; i <= N; i++)
         assert_true(fabs(after[i] - before[i % N]) < 1e-10);
 }
 
-static void one_link_among_many_pictures_says_nothing(G_GNUC_UNUSED void **state)
+static void one_link_among_many_pictures_says_nothing([[maybe_unused]] void **state)
 {
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(lk_link));
     link_up(links, 7, 8, 0.2F);
     double ranks[N + 1];
-    assert_false(lk_visualrank(links, NULL, NULL, N + 1, ranks));
+    assert_false(lk_visualrank(links, nullptr, nullptr, N + 1, ranks));
     assert_true(ranks[7] == ranks[0]);
 }
 
@@ -128,13 +128,13 @@ static lk_landmarks *member_of_crowd(uint32_t n)
     return landmarks;
 }
 
-static void a_large_set_finds_its_links_in_any_order(G_GNUC_UNUSED void **state)
+static void a_large_set_finds_its_links_in_any_order([[maybe_unused]] void **state)
 {
     const lk_landmarks *crowd[CROWD], *reversed[CROWD];
     for (uint32_t n = 0; n < CROWD; n++)
         crowd[n] = reversed[CROWD - 1 - n] = member_of_crowd(n);
-    g_autoptr(GArray) links = lk_links_find(crowd, CROWD, 1, &(lk_meter){0}, NULL);
-    g_autoptr(GArray) again = lk_links_find(reversed, CROWD, 3, &(lk_meter){0}, NULL);
+    g_autoptr(GArray) links = lk_links_find(crowd, CROWD, 1, &(lk_meter){}, nullptr);
+    g_autoptr(GArray) again = lk_links_find(reversed, CROWD, 3, &(lk_meter){}, nullptr);
     assert_int_equal(links->len, CROWD * (FAMILY - 1) / 2);
     assert_int_equal(again->len, links->len);
     for (guint n = 0; n < links->len; n++) {
@@ -155,5 +155,5 @@ int main(void)
         cmocka_unit_test(one_link_among_many_pictures_says_nothing),
         cmocka_unit_test(a_large_set_finds_its_links_in_any_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
