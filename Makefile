@@ -2,7 +2,7 @@
 
 # The scripts read these from the environment, so no character in a folder's name is special.
 override PHOTOS := $(value PHOTOS)
-export PHOTOS ONLY SCALE ROUNDS SEED PREFIX LIBDIR DESTDIR
+export PHOTOS ONLY SCALE EVERY ROUNDS SEED PREFIX LIBDIR DESTDIR
 
 .PHONY: all run test lint stress bench install deb clean
 

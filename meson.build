@@ -26,10 +26,12 @@ add_project_arguments(
   language: 'c',
 )
 if get_option('b_sanitize').contains('address')
-  add_project_arguments('-DLK_SANITIZED', language: 'c')
-endif
-if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+  add_project_arguments(
+    '-DLK_SANITIZED',
+    '-fno-sanitize-recover=all',
+    '-fno-sanitize=function', # GLib's destructors are called through casts
+    language: 'c',
+  )
 endif
 
 public = include_directories('include')

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import faiss
 import numpy as np
@@ -57,7 +58,8 @@ class Task:
 
 
 def search_faiss(task: Task, index: faiss.Index, settings: str, effort: int) -> Rows:
-    faiss.ParameterSpace().set_index_parameters(index, settings.format(effort))
+    space: Any = faiss.ParameterSpace()  # whose stub has the wrong types
+    space.set_index_parameters(index, settings.format(effort))
     return np.asarray(index.search(task.queries, LIMIT)[1])
 
 
@@ -89,7 +91,7 @@ def faiss_graph(task: Task) -> Curve:
 
 
 def usearch_graph(task: Task) -> Curve:
-    index = Usearch(ndim=task.base.shape[1], metric="l2sq")
+    index: Any = Usearch(ndim=task.base.shape[1], metric="l2sq")
     build = cost_of(lambda: index.add(np.arange(len(task.base)), task.base, threads=CORES))
 
     def search(effort: int) -> Rows:

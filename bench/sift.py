@@ -12,7 +12,7 @@ SIDE, KEYPOINTS, RATIO, TOLERANCE, FEWEST = 384, 512, 0.9, 12, 6
 
 
 def describe(path: str) -> tuple[Any, Any]:
-    grey = cv2.imread(path, cv2.IMREAD_GRAYSCALE)
+    grey: Any = cv2.imread(path, cv2.IMREAD_GRAYSCALE)
     zoom = SIDE / max(grey.shape)
     grey = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     points, sifts = cv2.SIFT.create(KEYPOINTS).detectAndCompute(grey, None)

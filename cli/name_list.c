@@ -86,11 +86,12 @@ static bool read_entries(reader *list, GPtrArray *names, GArray *lines, lk_error
 bool lk_read_name_list(const char *file, GPtrArray *names, GArray *lines, lk_error *error)
 {
     reader list = {.title = lk_name_list_title(file)};
-    list.stream = g_str_equal(file, "-") ? stdin : fopen(file, "re");
+    bool piped = g_str_equal(file, "-");
+    list.stream = piped ? stdin : fopen(file, "re");
     if (!list.stream)
         return lk_fail(error, LK_ERROR_IO, "cannot open the list %s: %s", file, g_strerror(errno));
     bool done = read_entries(&list, names, lines, error);
-    if (list.stream != stdin)
+    if (!piped)
         (void)fclose(list.stream);
     return done;
 }

@@ -478,11 +478,10 @@ bool lk_import(lk_index *index, const lk_import_options *options, lk_import_repo
 
 /* Writes a method's vectors so that lk_import reads the same names and bits. A format that holds no
  * names gets them in a second file, with ".names" added. `rows` may be NULL. */
-bool lk_export(lk_index *index, const char *method, const char *file, size_t *rows,
-               lk_error *error);
+bool lk_export(lk_index *index, const char *name, const char *file, size_t *rows, lk_error *error);
 
 /* Forgets an imported or learned method, and counts its rows in `removed`, which may be NULL. */
-bool lk_remove_method(lk_index *index, const char *method, size_t *removed, lk_error *error);
+bool lk_remove_method(lk_index *index, const char *name, size_t *removed, lk_error *error);
 
 /* A read-only index in memory, with a method named after the stem of each file. The files must have
  * the same names in them. Of the options only `threads` counts. */

@@ -45,7 +45,7 @@ def theirs(vectors: Vectors, clusters: int) -> tuple[float, Vectors]:
     kmeans = faiss.Kmeans(width, clusters, niter=ROUNDS, **all_rows)
     start = time.perf_counter()
     kmeans.train(vectors)
-    return time.perf_counter() - start, kmeans.centroids
+    return time.perf_counter() - start, np.asarray(kmeans.centroids, np.float32)
 
 
 def compare(rows: int, width: int, clusters: int) -> list[str]:

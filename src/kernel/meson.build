@@ -32,15 +32,15 @@ instruction_sets = {
 }.get(host_machine.cpu_family(), {'plain': []})
 
 # UBSan's checks keep loops from being vectorised, which makes the command's tests ten times as
-# slow. So the kernels have it in the fuzzers' build alone.
-leave_vectorised = get_option('fuzz') ? [] : ['-O3', '-fno-sanitize=undefined']
+# slow. So only the plain kernels have them.
+vectorised = ['-O3', '-fno-sanitize=undefined']
 
 variants = []
 foreach isa, flags : instruction_sets
   variants += static_library(
     'kernels-' + isa,
     families,
-    c_args: leave_vectorised + flags + ['-DLK_ISA=' + isa, '-fno-trapping-math'],
+    c_args: (isa == 'plain' ? [] : vectorised) + flags + ['-DLK_ISA=' + isa, '-fno-trapping-math'],
     include_directories: internal,
     gnu_symbol_visibility: 'hidden',
   )

@@ -90,9 +90,10 @@ static void take_metadata(png_structp png, png_infop info, lk_raster *raster)
 
 static bool read_whole(png_structp png, png_infop info, FILE *file, jmp_buf *escape)
 {
+    if (fseek(file, 0, SEEK_SET) != 0)
+        return false;
     if (setjmp(*escape))
         return false;
-    rewind(file);
     api.png_init_io(png, file);
     api.png_set_user_limits(png, LONGEST_SIDE, LONGEST_SIDE);
     api.png_set_chunk_cache_max(png, MOST_CHUNKS);

@@ -30,6 +30,14 @@ LEAKS = f"suppressions={ROOT}/tests/cli/leaks.supp:print_suppressions=0"
 TERMINAL_SIGNS = {"COLORTERM", "LC_TERMINAL", "NO_COLOR", "TERM_PROGRAM", "TMUX", "ZELLIJ"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--every", type=int, default=1, help="run one test in so many")
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = items[:: config.getoption("--every", 1)]
+
+
 class Likeness:
     """The program, pointed at one index folder. Arguments may be strings, paths or numbers."""
 

@@ -16,6 +16,9 @@ fuzzers = {
   'vectors': 8000,
 }
 
+# Some write each input to a file.
+in_memory = {'TMPDIR': '/dev/shm'}
+
 # Only a fuzz build can link them; the others know their flags, for the linter.
 foreach name, runs : fuzzers
   program = executable(
@@ -27,6 +30,6 @@ foreach name, runs : fuzzers
   )
   if get_option('fuzz')
     arguments = ['-seed=1', '-runs=@0@'.format(runs), '-max_len=32768', '-timeout=20']
-    test('fuzz_' + name, program, args: arguments, suite: 'fuzz', timeout: 300)
+    test('fuzz_' + name, program, args: arguments, env: in_memory, suite: 'fuzz', timeout: 300)
   endif
 endforeach
