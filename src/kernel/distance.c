@@ -185,24 +185,111 @@ LK_INLINE float l1_limit(const float *query, const lk_code *code, size_t width, 
     return near + side * (code->error_l1 + (near + code->error_l1) * slack(width));
 }
 
-LK_INLINE float l2_limit(const float *query, const lk_code *code, size_t width, float side)
-{
-    float near = sqrtf(fold(query, code, true, width, squared_gap, sum));
-    return near + side * (code->error_l2 + (near + code->error_l2) * slack(width));
-}
-
 LK_INLINE float linf_limit(const float *query, const lk_code *code, size_t width, float side)
 {
     float near = fold(query, code, true, width, gap, larger);
     return near + side * (code->error_linf + (near + code->error_linf) * slack(0));
 }
 
-LK_INLINE float cosine_limit(const float *query, float query_norm, const lk_code *code,
-                             size_t width, float side)
+/* For l2 and cosine the query is put on levels too. Both then follow from sums of whole numbers,
+ * which take a fifth of the instructions. */
+enum {
+    QUERY_LEVELS = 8191,
+    RUN = 512, /* values whose products add up within 32 bits */
+    BLOCK = 256,
+};
+
+/* The vector low + step * levels, which is within `error` of the one that it stands for. */
+typedef struct {
+    double low, step, error, norm;
+    double sum, square; /* of the levels */
+} rounded;
+
+typedef float (*comparison)(rounded x, rounded y, double product, size_t width, float side);
+
+LK_INLINE void round_run(const float *values, size_t count, rounded x, int16_t *levels)
 {
-    float dot = fold(query, code, true, width, product, sum) - side * query_norm * code->error_l2;
-    float norms = query_norm * code->norm;
-    return norms > FLT_MIN ? 1 - dot / norms + 2 * side * slack(width) : 1 + 2 * side;
+    double per_step = x.step > 0 ? 1 / x.step : 0;
+    for (size_t i = 0; i < count; i++)
+        levels[i] = (int16_t)((values[i] - x.low) * per_step + 0.5);
+}
+
+static void find_range(const float *vector, size_t width, float *low, float *high)
+{
+    *low = *high = vector[0];
+    for (size_t i = 1; i < width; i++) {
+        *low = smaller(*low, vector[i]);
+        *high = larger(*high, vector[i]);
+    }
+}
+
+static rounded round_query(const float *query, size_t width)
+{
+    float low, high;
+    find_range(query, width, &low, &high);
+    rounded x = {low, ((double)high - low) / QUERY_LEVELS, .norm = norm(query, width)};
+    x.error = x.step / 2 * sqrt((double)width);
+    for (size_t i = 0; i < width; i++) {
+        int16_t level;
+        round_run(query + i, 1, x, &level);
+        x.sum += level;
+        x.square += level * level;
+    }
+    return x;
+}
+
+LK_INLINE int32_t multiply_run(const int16_t *x, const uint8_t *y, size_t count)
+{
+    int32_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += x[i] * (int16_t)y[i];
+    return sum;
+}
+
+LK_INLINE rounded read_code(const lk_code *c)
+{
+    return (rounded){c->low, c->step, c->error_l2, c->norm, c->sum, (double)(int64_t)c->square};
+}
+
+LK_INLINE float l2_limit(rounded x, rounded y, double product, size_t width, float side)
+{
+    double shift = x.low - y.low, error = x.error + y.error;
+    double squares =
+        (double)width * shift * shift + x.step * x.step * x.square + y.step * y.step * y.square;
+    double rest = 2 * (shift * (x.step * x.sum - y.step * y.sum) - x.step * y.step * product);
+    double square = squares * (1 + side * 32 * DBL_EPSILON) + rest;
+    double near = square > 0 ? sqrt(square) : 0;
+    return (float)(near + side * (error + (near + error) * slack(width)));
+}
+
+LK_INLINE float cosine_limit(rounded x, rounded y, double product, size_t width, float side)
+{
+    double dot = x.low * ((double)width * y.low + y.step * y.sum) +
+                 x.step * (y.low * x.sum + y.step * product);
+    double doubt = x.norm * y.error + x.error * (y.norm + y.error), norms = x.norm * y.norm;
+    return norms > FLT_MIN ? (float)(1 - (dot - side * doubt) / norms) + 2 * side * slack(width)
+                           : 1 + 2 * side;
+}
+
+LK_INLINE void by_levels(const float *query, const void *codes, size_t count, size_t width,
+                         comparison limit, float side, float *out)
+{
+    rounded x = round_query(query, width);
+    for (size_t first = 0; first < count; first += BLOCK) {
+        size_t rows = count - first < BLOCK ? count - first : BLOCK;
+        double products[BLOCK] = {};
+        for (size_t i = 0; i < width; i += RUN) {
+            size_t run = width - i < RUN ? width - i : RUN;
+            int16_t levels[RUN];
+            round_run(query + i, run, x, levels);
+            for (size_t r = 0; r < rows; r++)
+                products[r] +=
+                    multiply_run(levels, code_at(codes, first + r, width)->levels + i, run);
+        }
+        for (size_t r = 0; r < rows; r++)
+            out[first + r] =
+                limit(x, read_code(code_at(codes, first + r, width)), products[r], width, side);
+    }
 }
 
 #define LIMITS(name, side)                                                                       \
@@ -215,8 +302,7 @@ LK_INLINE float cosine_limit(const float *query, float query_norm, const lk_code
     static void l2_##name(const float *query, const void *codes, size_t count, size_t width,     \
                           float *out)                                                            \
     {                                                                                            \
-        for (size_t r = 0; r < count; r++)                                                       \
-            out[r] = l2_limit(query, code_at(codes, r, width), width, side);                     \
+        by_levels(query, codes, count, width, l2_limit, side, out);                              \
     }                                                                                            \
     static void linf_##name(const float *query, const void *codes, size_t count, size_t width,   \
                             float *out)                                                          \
@@ -227,9 +313,7 @@ LK_INLINE float cosine_limit(const float *query, float query_norm, const lk_code
     static void cosine_##name(const float *query, const void *codes, size_t count, size_t width, \
                               float *out)                                                        \
     {                                                                                            \
-        float query_norm = norm(query, width);                                                   \
-        for (size_t r = 0; r < count; r++)                                                       \
-            out[r] = cosine_limit(query, query_norm, code_at(codes, r, width), width, side);     \
+        by_levels(query, codes, count, width, cosine_limit, side, out);                          \
     }
 
 LIMITS(bound, -1)
@@ -237,21 +321,26 @@ LIMITS(cap, 1)
 
 static void encode(const float *vector, size_t width, lk_code *code)
 {
-    float low = vector[0], high = vector[0];
-    for (size_t i = 1; i < width; i++) {
-        low = smaller(low, vector[i]);
-        high = larger(high, vector[i]);
-    }
+    float low, high;
+    find_range(vector, width, &low, &high);
     float step = (high - low) / UINT8_MAX, per_step = step > FLT_MIN ? 1 / step : 0;
     memset(code, 0, lk_code_size(width));
     for (size_t i = 0; i < width; i++)
         code->levels[i] = (uint8_t)smaller((vector[i] - low) * per_step + 0.5F, UINT8_MAX);
+    for (size_t i = 0; i < width; i++) {
+        code->sum += code->levels[i];
+        code->square += (uint64_t)(code->levels[i] * code->levels[i]);
+    }
     code->low = low;
     code->step = step;
     code->error_l1 = fold(vector, code, true, width, gap, sum);
     code->error_l2 = sqrtf(fold(vector, code, true, width, squared_gap, sum));
     code->error_linf = fold(vector, code, true, width, gap, larger);
     code->norm = norm(vector, width);
+    /* The folds round each value that a level stands for, and lose the squares of tiny numbers. */
+    code->error_l2 +=
+        FLT_EPSILON * (step * sqrtf((float)code->square) + code->norm + code->error_l2) +
+        2 * sqrtf((float)width * FLT_MIN);
 }
 
 LK_DEFINE_KERNELS(distance) = {

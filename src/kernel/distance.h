@@ -11,10 +11,12 @@ typedef void (*lk_rows_kernel)(const float *query, const float *rows, size_t cou
                                float *out);
 
 /* A vector in eight bits a value: value i is close to low + step * levels[i]. */
-typedef struct {
+typedef struct [[gnu::packed, gnu::aligned(4)]] {
     float low, step;
     float error_l1, error_l2, error_linf; /* norms of what rounding lost */
     float norm;                           /* the L2 norm of the true vector */
+    uint32_t sum;                         /* of the levels */
+    uint64_t square;                      /* and of their squares */
     uint8_t levels[];
 } lk_code;
 

@@ -18,7 +18,7 @@ static void encode(lk_descriptor vector, void *code)
     lk_distance()->encode(vector.data, vector.size / sizeof(float), code);
 }
 
-static const lk_coding eight_bits = {"codes", 1, code_size, encode};
+static const lk_coding eight_bits = {"codes", 2, code_size, encode};
 
 #define BOUND(name)                                                                          \
     static void run_##name(lk_descriptor query, const void *codes, size_t count, float *out) \

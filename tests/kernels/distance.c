@@ -9,7 +9,7 @@
 enum {
     METRICS = 7,
     BOUNDED = 4,
-    WIDEST = 400
+    WIDEST = 1100
 };
 
 static lk_rows_kernel metric_at(const lk_distance_kernels *k, int n)
@@ -78,11 +78,22 @@ static void check_small_angle(const lk_distance_kernels *k, size_t width)
 /* Plain, constant, zero, with an outlier, far from the origin, or tiny. */
 static void awkward_vector(float *out, size_t width)
 {
-    static const float ranges[][2] = {{-1, 1}, {3, 3}, {0, 0}, {1e6F, 1e6F + 1}, {0, 1e-12F}};
-    const float *range = ranges[random_below(5)];
+    static const float ranges[][2] = {{-1, 1},          {3, 3},      {0, 0},
+                                      {1e6F, 1e6F + 1}, {0, 1e-12F}, {0, 1e-24F}};
+    const float *range = ranges[random_below(6)];
     random_floats(out, width, range[0], range[1]);
     if (random_below(4) == 0)
         out[random_below((uint32_t)width)] = 1e4F;
+}
+
+static float spread(const float *values, size_t width)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < width; i++) {
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
+    }
+    return high - low;
 }
 
 static void check_bounds(const lk_distance_kernels *k, size_t width)
@@ -99,8 +110,11 @@ static void check_bounds(const lk_distance_kernels *k, size_t width)
         metric_at(k, n)(query, row, 1, width, &distance);
         cap_at(k, n)(query, code, 1, width, &cap);
         expect(bound <= distance && distance <= cap);
+        /* For l2 the query is rounded too, to 13 bits. */
+        float play =
+            n == 1 ? code->error_l2 + spread(query, width) * sqrtf(width) / 8191 : code->error_l1;
         if (n < 3)
-            expect(bound >= distance * 0.999F - 2 * code->error_l1);
+            expect(bound >= distance * 0.999F - 2 * play);
         bound_at(k, n)(row, code, 1, width, &bound);
         expect(bound <= 0);
     }
