@@ -2,9 +2,11 @@
 
 import functools
 import shutil
+import statistics
 import subprocess
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench import inputs
@@ -31,6 +33,11 @@ class Index:
 
     def run(self, *arguments: str | Path) -> None:
         subprocess.run(self.command(*arguments), stdout=subprocess.DEVNULL, check=True)
+
+    def call_seconds(self, method: str, route: str, examples: Sequence[Path]) -> float:
+        """The median time of lk_search, with the index open."""
+        command: Command = [driver("search_calls"), self.directory, method, route, *examples]
+        return statistics.median(map(float, subprocess.check_output(command).split()))
 
     def size(self) -> int:
         return sum(path.stat().st_size for path in self.directory.rglob("*") if path.is_file())

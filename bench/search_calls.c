@@ -1,4 +1,5 @@
-/* search_calls INDEX EXAMPLE...: prints the seconds that lk_search takes for each example. */
+/* search_calls INDEX METHOD ROUTE EXAMPLE...: prints the seconds that lk_search takes for the ten
+ * nearest to each example. */
 #include <likeness.h>
 #include <stdio.h>
 #include <time.h>
@@ -10,11 +11,11 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static bool time_search(lk_index *index, const char *example, lk_error *error)
+static bool time_search(lk_index *index, const char *example, const lk_search_options *options,
+                        lk_error *error)
 {
     double start = now();
-    lk_results *results =
-        lk_search(index, &(lk_query){.example = example}, &(lk_search_options){}, error);
+    lk_results *results = lk_search(index, &(lk_query){.example = example}, options, error);
     if (!results)
         return false;
     lk_results_free(results);
@@ -25,10 +26,11 @@ static bool time_search(lk_index *index, const char *example, lk_error *error)
 int main(int argc, char **argv)
 {
     lk_index *index = lk_open(&(lk_open_options){.directory = argv[1]});
+    lk_search_options options = {.method = argv[2], .route = argv[3], .limit = 10};
     lk_error error;
     bool ok = true;
-    for (int i = 2; ok && i < argc; i++)
-        ok = time_search(index, argv[i], &error);
+    for (int i = 4; ok && i < argc; i++)
+        ok = time_search(index, argv[i], &options, &error);
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     lk_close(index);

@@ -1,18 +1,9 @@
 """One search by example in a small collection: as a whole command, and as a call to lk_search."""
 
-import statistics
-import subprocess
-from pathlib import Path
-
 from bench import inputs, report
-from bench.programs import Index, driver
+from bench.programs import Index
 from bench.settings import PHOTOS, scaled
-from bench.timing import Command, Contender, race
-
-
-def call_seconds(index: Index, example: Path, rounds: int) -> float:
-    command: Command = [driver("search_calls"), index.directory, *[example] * rounds]
-    return statistics.median(map(float, subprocess.check_output(command).split()))
+from bench.timing import Contender, race
 
 
 def run() -> None:
@@ -31,7 +22,7 @@ def run() -> None:
         [
             result.name,
             report.duration(result.seconds),
-            report.duration(call_seconds(index, examples[result.name], rounds)),
+            report.duration(index.call_seconds("look", "auto", [examples[result.name]] * rounds)),
         ]
         for result in race(commands, rounds)
     ]
