@@ -63,6 +63,12 @@ def peak_memory(contender: Contender) -> int:
     return peak
 
 
+def peak_and_time(command: Command) -> tuple[int, float]:
+    """For work that is too long to do twice. The watching slows it a little."""
+    start = time.perf_counter()
+    return peak_memory(Contender("", command)), time.perf_counter() - start
+
+
 def race(contenders: Sequence[Contender], rounds: int) -> list[Result]:
     peaks = [peak_memory(contender) for contender in contenders]
     turns = [[wall_time(contender) for contender in contenders] for _ in range(rounds)]
