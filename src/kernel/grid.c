@@ -190,7 +190,7 @@ LK_INLINE void aim_in(const float *query, const lk_slab *slab, size_t width, boo
                       lk_probe *probe)
 {
     const float *centre = slab->centre;
-    float step = l1 ? slab->step : larger(farthest(query, centre, width) / 127, FLT_MIN);
+    float step = l1 ? slab->step : larger(farthest(query, centre, width) / 64, FLT_MIN);
     float lost[LK_LANES] = {}, length[LK_LANES] = {}, beyond[LK_LANES] = {}, per_step = 1 / step;
     int32_t levels[LK_SLAB_WIDEST], sum = 0, squares = 0;
     for (size_t i = 0; i < width; i += LK_LANES)

@@ -51,7 +51,7 @@ static inline uint32_t *lk_slab_words(const lk_slab *slab, size_t width, int pla
 typedef struct {
     float term, factor, error;
     int32_t bias;
-    uint8_t levels[]; /* signed under L2 */
+    uint8_t levels[]; /* under L2, from -64 to 64 */
 } lk_probe;
 
 typedef struct {

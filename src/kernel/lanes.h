@@ -45,13 +45,16 @@ static inline lanes add_half_products(lanes sums, lanes a, lanes b)
 #endif
 }
 
-/* Adds to each lane the four products of its bytes: unsigned in `a`, signed in `b`. */
+/* Adds to each lane the four products of its bytes: unsigned in `a`, and in `b` from -64 to 64, so
+ * that two of them add up within 16 bits. */
 static inline lanes add_byte_products(lanes sums, lanes a, lanes b)
 {
 #if defined(__AVX512VNNI__)
     /* Around the intrinsic, GCC 12 copies every sum to another register and back. */
     __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
     return sums;
+#elif defined(X86)
+    return add_half_products(sums, (lanes)X86(maddubs_epi16, a, b), (lanes){} + 0x00010001);
 #else
     unsigned_half_lanes x = (unsigned_half_lanes)a, y = (unsigned_half_lanes)b;
     sums = add_half_products(sums, (lanes)(x & 0xFF), (lanes)((half_lanes)(y << 8) >> 8));
