@@ -50,7 +50,7 @@ static inline lanes add_half_products(lanes sums, lanes a, lanes b)
 static inline lanes add_byte_products(lanes sums, lanes a, lanes b)
 {
 #if defined(__AVX512VNNI__)
-    /* Around the intrinsic, GCC 12 copies every sum to another register and back. */
+    /* Around the intrinsic, GCC copies sums to other registers and back. */
     __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b));
     return sums;
 #elif defined(X86)
@@ -70,6 +70,21 @@ static inline lanes lesser_bytes(lanes a, lanes b)
 #else
     lanes first = (lanes)((byte_lanes)a < (byte_lanes)b);
     return (a & first) | (b & ~first);
+#endif
+}
+
+/* Each 16 bytes of `places`, all below 16, choose from the same 16 of `tables`. */
+static inline byte_lanes look_up(byte_lanes tables, byte_lanes places)
+{
+#if defined(X86)
+    return (byte_lanes)X86(shuffle_epi8, tables, places);
+#elif defined(__aarch64__)
+    return (byte_lanes)vqtbl1q_u8((uint8x16_t)tables, (uint8x16_t)places);
+#else
+    byte_lanes found;
+    for (int i = 0; i < 4 * LANES; i++)
+        found[i] = tables[i / 16 * 16 + places[i]];
+    return found;
 #endif
 }
 

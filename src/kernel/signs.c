@@ -6,8 +6,9 @@
  * whose error falls as 1 / √width. Here f is first the signs of r, and then r in 16 levels.
  *
  * Rotated coordinates are close to normal, so the levels are the best uniform ones for that (Max,
- * 1960). They lie evenly about zero, which makes each bit of a level a sign with a weight: f·v for
- * a query so rounded takes one count of differing bits for each weight.
+ * 1960). They lie evenly about zero, so with a query in eight such levels, f·v follows from the sum
+ * of the query's level where the row's sign is minus, and of 7 less that where it is plus. A table
+ * has that sum for each four signs, and one instruction looks it up for many rows.
  *
  * The rotation is twice the stages of a Walsh-Hadamard transform in its constant geometry, which
  * suits any even width, with random signs before every stage. */
@@ -119,14 +120,13 @@ static float estimate(const float *query, const lk_nibbles *code, size_t width)
     return code->term - code->scale * dot_levels(query, code->levels, width);
 }
 
-/* One bit of each of a block's levels. */
-LK_INLINE uint64_t plane_of(const void *words, int bit)
+/* The top bit of each of eight levels. */
+static uint8_t signs_of(uint32_t levels)
 {
-    uint64_t parts[4], plane = 0;
-    memcpy(parts, words, sizeof parts);
-    for (int n = 0; n < 4; n++)
-        plane |= (parts[n] >> bit & 0x1111111111111111) << n;
-    return plane;
+    unsigned signs = 0;
+    for (int n = 0; n < NIBBLES; n++)
+        signs |= (levels >> (4 * n + 3) & 1) << n;
+    return (uint8_t)signs;
 }
 
 static void seat(const lk_nibbles *code, size_t width, uint32_t row, lk_sign_panel *panel,
@@ -135,8 +135,18 @@ static void seat(const lk_nibbles *code, size_t width, uint32_t row, lk_sign_pan
     panel->norms[lane] = code->norm;
     panel->scales[lane] = code->sign_scale;
     panel->rows[lane] = row;
-    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
-        panel->bits[b][lane] = plane_of(code->levels + b * WORDS, 3);
+    for (size_t w = 0; w < width / NIBBLES; w++)
+        panel->signs[w][lane % 8 * 2 + lane / 8] = signs_of(code->levels[w]);
+}
+
+/* For the first four of the levels, less their lowest bits. */
+LK_INLINE void fill_table(uint32_t levels, uint8_t *table)
+{
+    static const uint64_t plus[] = {0x0700070007000700, 0x0707000007070000, 0x0707070700000000};
+    uint64_t each = 0x0101010101010101, three = 0, last = (levels >> 13 & 7) * each;
+    for (int n = 0; n < 3; n++)
+        three += (levels >> (4 * n + 1) & 7) * each ^ plus[n];
+    memcpy(table, (uint64_t[]){three + last, three + (7 * each - last)}, LK_LANES);
 }
 
 static void aim(const float *query, const float *centre, size_t width, float *scratch,
@@ -145,24 +155,46 @@ static void aim(const float *query, const float *centre, size_t width, float *sc
     word *words = (word *)(scratch + width);
     probe->norm = round_offset(query, centre, width, scratch, words);
     probe->step = step_for(probe->norm, width);
-    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
-        for (int p = 0; p < LK_SIGN_PLANES; p++)
-            probe->planes[b][p] = plane_of(words + b * WORDS, p + 1);
+    for (size_t w = 0; w < width / NIBBLES; w++) {
+        fill_table((uint32_t)words[w], probe->tables[w]);
+        fill_table((uint32_t)words[w] >> 16, probe->tables[width / NIBBLES + w]);
+    }
 }
 
-/* Each row's differing bits, by their weights of 1, 2 and 4. */
+LK_INLINE byte_lanes look_up_signs(const lk_sign_probe *probe, const lk_sign_panel *panel,
+                                   size_t words, size_t w)
+{
+    byte_lanes signs = *(const byte_lanes *)panel->signs[w];
+    byte_lanes upper = (byte_lanes)((unsigned_half_lanes)signs >> 4);
+    return look_up(*(const byte_lanes *)probe->tables[w], signs & 15) +
+           look_up(*(const byte_lanes *)probe->tables[words + w], upper & 15);
+}
+
+/* Each row's sum over the tables. A register has the rows' signs of one word or more. */
 LK_INLINE void count_differences(const lk_sign_probe *probe, const lk_sign_panel *panel,
                                  size_t width, int32_t *out)
 {
-    uint64_t sums[LK_LANES] = {};
-    for (size_t b = 0; b < width / LK_SIGN_BLOCK; b++)
-#pragma GCC unroll 1
-        for (size_t l = 0; l < LK_LANES; l++)
-            for (int p = 0; p < LK_SIGN_PLANES; p++)
-                sums[l] += (uint64_t)__builtin_popcountll(panel->bits[b][l] ^ probe->planes[b][p])
-                           << p;
-    for (size_t l = 0; l < LK_LANES; l++)
-        out[l] = (int32_t)sums[l];
+    typedef uint16_t eight __attribute__((vector_size(16)));
+    constexpr size_t span = LANES / 4;
+    size_t words = width / NIBBLES;
+    union {
+        unsigned_half_lanes whole;
+        eight parts[span];
+    } sums[2] = {};
+    for (size_t w = 0; w < words; w += 2 * span) {
+        unsigned_half_lanes pairs =
+            (unsigned_half_lanes)(look_up_signs(probe, panel, words, w) +
+                                  look_up_signs(probe, panel, words, w + span));
+        sums[0].whole += pairs & 0xFF;
+        sums[1].whole += pairs >> 8;
+    }
+    for (size_t half = 0; half < 2; half++) {
+        eight total = sums[half].parts[0];
+        for (size_t part = 1; part < span; part++)
+            total += sums[half].parts[part];
+        for (size_t l = 0; l < 8; l++)
+            out[8 * half + l] = total[l];
+    }
 }
 
 static size_t screen(const lk_sign_probe *probe, const lk_sign_panel *panel, size_t count,

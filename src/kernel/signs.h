@@ -9,8 +9,7 @@
 #include <stdint.h>
 
 enum {
-    LK_SIGN_BLOCK = 64,
-    LK_SIGN_PLANES = 3, /* bits a coordinate of a query */
+    LK_SIGN_BLOCK = 64
 };
 
 /* Four bits a coordinate. */
@@ -30,7 +29,7 @@ static inline size_t lk_nibbles_size(size_t width)
 typedef struct {
     float norms[LK_LANES], scales[LK_LANES];
     uint32_t rows[LK_LANES];
-    uint64_t bits[][LK_LANES];
+    uint8_t signs[][LK_LANES]; /* eight to a byte; the rows go 0, 8, 1, 9 and so on */
 } lk_sign_panel;
 
 static inline size_t lk_sign_panel_size(size_t width)
@@ -41,8 +40,13 @@ static inline size_t lk_sign_panel_size(size_t width)
 /* A query's offset from one centre. */
 typedef struct {
     float norm, step;
-    uint64_t planes[][LK_SIGN_PLANES];
+    uint8_t tables[][LK_LANES]; /* for the lower half of each byte of signs, then for the upper */
 } lk_sign_probe;
+
+static inline size_t lk_sign_probe_size(size_t width)
+{
+    return sizeof(lk_sign_probe) + LK_LANES * width / 4;
+}
 
 /* How many rows of `width` factors a rotation takes: each is ±√½, at random. */
 static inline size_t lk_rotation_stages(size_t width)

@@ -205,7 +205,7 @@ static voyage embark(const lk_atlas *atlas, lk_effort effort)
         .kernels = lk_signs(),
         .doubt = effort.doubt / sqrtf((float)width),
         .bearings = lk_bearings_start(&atlas->frame),
-        .probe = g_malloc(sizeof(lk_sign_probe) + LK_SIGN_PLANES * width / 8),
+        .probe = g_malloc(lk_sign_probe_size(width)),
         .stops = g_new(lk_pick, atlas->frame.centres.count),
         .later = g_array_new(FALSE, FALSE, sizeof(lk_pick)),
         .waiting.picks = g_new(lk_pick, seats),

@@ -41,7 +41,7 @@ static void estimate(const lk_signs_kernels *k, size_t width, float out[2][LK_LA
 {
     lk_nibbles *code = malloc(lk_nibbles_size(width));
     lk_sign_panel *panel = malloc(lk_sign_panel_size(width));
-    lk_sign_probe *probe = malloc(sizeof *probe + LK_SIGN_PLANES * width / 8);
+    lk_sign_probe *probe = malloc(lk_sign_probe_size(width));
     k->aim(query, centre, width, scratch, probe);
     for (uint32_t r = 0; r < LK_LANES; r++) {
         k->encode(rows[r], centre, width, scratch, code);
