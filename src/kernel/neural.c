@@ -1,7 +1,7 @@
 /* A few channels of a transformer are far larger than the rest, and would leave the others only a
- * few of a byte's levels. So before a row is rounded, it is mixed in eights by the Hadamard matrix
- * H / √8. That is orthogonal: weights mixed the same way give the same products, and no sample of
- * inputs is needed to prepare them. */
+ * few of a byte's levels. So before a row is rounded, each 32 values are mixed by the Hadamard
+ * matrix H / √32. That is orthogonal: weights mixed the same way give the same products, and no
+ * sample of inputs is needed to prepare them. */
 #include "kernel/neural.h"
 
 #include "kernel/elementary.h"
@@ -157,13 +157,22 @@ static void widen_half(const uint16_t *restrict in, size_t count, float *restric
 
 typedef float lanes __attribute__((vector_size(sizeof(float[LK_LANES])), aligned(4), may_alias));
 
-/* Each lane of a block is mixed by itself. */
+/* A stage of the transform. Interleaving its results brings other partners to the next. */
+static inline void mix_halves(const float *restrict from, float *restrict to)
+{
+    for (size_t i = 0; i < BLOCK / 2; i++) {
+        to[2 * i] = from[i] + from[BLOCK / 2 + i];
+        to[2 * i + 1] = from[i] - from[BLOCK / 2 + i];
+    }
+}
+
+/* The last three stages, in which each lane of a block is mixed by itself. */
 static inline void turn(lanes *block)
 {
     lanes v[MIXED];
 #pragma GCC unroll 8
     for (size_t n = 0; n < MIXED; n++)
-        v[n] = block[n] * (float)(M_SQRT1_2 / 2);
+        v[n] = block[n] * (float)(M_SQRT1_2 / 4);
 #pragma GCC unroll 3
     for (size_t stage = 0; stage < 3; stage++)
 #pragma GCC unroll 4
@@ -180,8 +189,12 @@ static inline void turn(lanes *block)
 
 static float quantise(float *restrict values, size_t count, lk_levels levels, uint8_t *restrict out)
 {
-    for (size_t i = 0; i + BLOCK <= count; i += BLOCK)
+    for (size_t i = 0; i + BLOCK <= count; i += BLOCK) {
+        float halfway[BLOCK];
+        mix_halves(values + i, halfway);
+        mix_halves(halfway, values + i);
         turn((lanes *)(values + i));
+    }
     int32_t top = bits_of(FLT_MIN / FLT_EPSILON);
     for (size_t i = 0; i < count; i++)
         top = bits_of(fabsf(values[i])) > top ? bits_of(fabsf(values[i])) : top;

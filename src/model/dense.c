@@ -32,10 +32,7 @@ bool lk_workspace_ok(const lk_workspace *space, lk_error *error)
                                  : lk_multiplier_ok(space->multiplier, error);
 }
 
-static lk_levels input_levels(void)
-{
-    return lk_matmul_takes_full_bytes() ? (lk_levels){128, 127} : (lk_levels){64, 63};
-}
+constexpr lk_levels input_levels = {128, 127};
 
 lk_rows lk_rows_new(lk_desk *desk, lk_precision precision, size_t count, size_t width)
 {
@@ -45,7 +42,7 @@ lk_rows lk_rows_new(lk_desk *desk, lk_precision precision, size_t count, size_t 
         .width = width,
         .values = lk_desk_take(desk, count * width * lk_precision_size(precision)),
         .scales = lk_desk_take(desk, count * sizeof(float)),
-        .levels = input_levels(),
+        .levels = input_levels,
     };
 }
 
@@ -109,13 +106,12 @@ static void note_scales(lk_dense *dense, const lk_rows *weights)
 {
     dense->packed_gain = g_new(float, dense->outputs);
     dense->excess = g_new(int32_t, dense->outputs);
-    int zero = input_levels().zero;
     for (size_t n = 0; n < dense->outputs; n++) {
         const int8_t *row = (const int8_t *)weights->values + n * dense->inputs;
         int32_t sum = 0;
         for (size_t i = 0; i < dense->inputs; i++)
             sum += row[i];
-        dense->excess[n] = sum * zero;
+        dense->excess[n] = sum * input_levels.zero;
         dense->packed_gain[n] = dense->gain[n] * weights->scales[n];
     }
 }
@@ -126,7 +122,8 @@ void lk_dense_pack(lk_dense *dense, lk_precision precision, lk_workspace *space)
     lk_desk_clear(space->sums);
     float *weights = read_weights(dense, space);
     lk_rows rows = lk_rows_new(space->sums, precision, dense->outputs, dense->inputs);
-    rows.levels = (lk_levels){0, INT8_MAX};
+    /* Where one factor must give up a bit, the weights miss it far less. */
+    rows.levels = (lk_levels){0, lk_matmul_takes_full_bytes() ? 127 : 63};
     for (size_t n = 0; n < dense->outputs; n++)
         lk_rows_set(&rows, n, weights + n * dense->inputs);
     if (precision == LK_INT8)

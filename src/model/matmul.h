@@ -35,7 +35,7 @@ bool lk_matmul_start(lk_error *error);
 /* Whether this CPU has instructions that make the precision worth using. */
 bool lk_matmul_favours(lk_precision precision);
 
-/* Whether unsigned bytes may use their top bit; older CPUs would saturate. */
+/* Whether both factors may use all eight bits; older CPUs would saturate. */
 bool lk_matmul_takes_full_bytes(void);
 
 /* Works on the calling thread alone, and keeps the code it generates for each shape. After a
