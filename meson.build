@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['warning_level=2', 'optimization=3', 'debug=true'],
+  default_options: ['warning_level=2', 'optimization=3', 'debug=false'],
 )
 
 cc = meson.get_compiler('c')
