@@ -122,6 +122,8 @@ def endure(server: Server, items: list[int]) -> None:
 def run() -> None:
     _, index = large_collection()
     more = inputs.small_jpegs(scaled(10_000))
+    # Requests go all over the catalogue, so no trial run would bring it into the page cache.
+    subprocess.run(["cat", index.directory / "catalog.db"], stdout=subprocess.DEVNULL, check=True)
     with serving(index) as server:
         items = server.ask("photos")["item"]
         time_requests(server, items, inputs.images_in(more)[0])
