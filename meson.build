@@ -25,7 +25,7 @@ add_project_arguments(
   '-Wvla',
   language: 'c',
 )
-if get_option('b_sanitize').contains('address')
+if get_option('b_sanitize') != 'none'
   add_project_arguments(
     '-DLK_SANITIZED',
     '-fno-sanitize-recover=all',

@@ -75,7 +75,7 @@ static void *watch_library([[maybe_unused]] void *context)
     _exit(EXIT_SUCCESS);
 }
 
-/* The address sanitizer maps terabytes at start, and any limit would stop it. */
+/* A sanitizer maps terabytes at start, and any limit would stop it. */
 static void limit_memory(void)
 {
 #ifndef LK_SANITIZED
